@@ -366,6 +366,12 @@ def demo(context):
     call(context, "cipherwatt", "run", "scenarios/soil-sensor.yaml", *live)
 
 
+def docs(context):
+    """writes the manual's reference pages from the code, and builds its site in build/site"""
+    call(context, "python", "tools/write_reference.py")
+    call(context, "python", "tools/build_site.py")
+
+
 def lint(context):
     """runs the linters and the type checker"""
     native = context.path.ant_glob(

@@ -108,7 +108,7 @@ def test_each_warning_has_a_code_that_the_manual_explains():
     by_code = dict(zip(result.warning_codes, result.warnings, strict=True))
     assert by_code["unused-setting"].startswith("link.dtim")
     assert "RFC 7252" in by_code["outside-standard"]
-    manual = (ROOT / "docs/results.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/results.md").read_text(encoding="utf-8")
     assert [code for code in Code if f"`{code.value}`" not in manual] == []
 
 

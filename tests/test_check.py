@@ -359,7 +359,7 @@ def test_limits_that_need_a_baseline_are_visibly_not_checked_without_one():
 
 @pytest.mark.long
 def test_the_job_in_the_docs_fails_a_costlier_handshake_and_shows_why(tmp_path):
-    manual = (ROOT / "docs/check.md").read_text()
+    manual = (ROOT / "docs/reference/check.md").read_text()
     budgets, workflow, _ = map(
         YAML(typ="safe").load, re.findall(r"```yaml\n(.*?)```", manual, re.S)
     )

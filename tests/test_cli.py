@@ -122,7 +122,9 @@ def test_the_docs_name_every_scenario_key():
 
 def test_the_python_example_in_the_docs_runs(monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/commands.md").read_text(), re.S)
+    [example] = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/reference/commands.md").read_text(), re.S
+    )
     exec(example, {})
     assert len(capsys.readouterr().out.splitlines()) == 3
 

@@ -24,7 +24,9 @@ PORT = ROOT / "emulation/port"
 def example(tmp_path_factory):
     """Built by the manual's own command."""
     folder = shutil.copytree(PORT, tmp_path_factory.mktemp("user") / "port") / "example"
-    [command] = re.findall(r"(?m)^arm-none-eabi-gcc (.*)", (ROOT / "docs/cosim.md").read_text())
+    [command] = re.findall(
+        r"(?m)^arm-none-eabi-gcc (.*)", (ROOT / "docs/reference/cosim.md").read_text()
+    )
     tool("gcc", *shlex.split(command), "-Wall", "-Wextra", "-Werror", cwd=folder)
     return folder
 

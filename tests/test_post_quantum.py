@@ -367,7 +367,7 @@ def test_compare_shows_the_soil_sensors_steps_as_the_manual_does():
         assert all(each["failure_rate"] < 0.001 for each in step["handshakes"])
         charges_c = [each["charge_c"] for each in step["handshakes"]]
         assert charges_c == sorted(charges_c)
-    manual = (ROOT / "docs/post-quantum.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/how-to/post-quantum.md").read_text(encoding="utf-8")
     [line] = (each for each in manual.splitlines() if each.startswith("The life that each step"))
     days = [float(part.split()[-2]) for part in line.partition(": ")[2].split(", ")]
     lost = [step["life_lost_s"]["median"] / DAY for step in (classical, hybrid, pure)]

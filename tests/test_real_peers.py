@@ -1,6 +1,6 @@
 """Our handshakes of version 1.3 beside OpenSSL's and wolfSSL's, each set to the same algorithms.
 
-`pytest -s` prints the sizes that docs/protocols.md gives.
+`pytest -s` prints the sizes that docs/explanation/protocols.md gives.
 """
 
 import contextlib

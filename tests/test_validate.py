@@ -284,7 +284,7 @@ def test_no_explanation_outlives_its_miss(kept):
 
 
 def test_the_docs_sum_up_the_kept_results(kept):
-    page = (ROOT / "docs/validation.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/explanation/accuracy.md").read_text(encoding="utf-8")
     assert kept["summary"] in page
     means = dict(re.findall(r"(?m)^\| `([\w-]+)` \|[^|]+\| ([\d.]+) % \|", page))
     assert means == {name: f"{100 * it['mean_error']:.1f}" for name, it in kept["groups"].items()}

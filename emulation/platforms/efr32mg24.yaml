@@ -31,7 +31,8 @@ peripherals:
   WDOG: [0x4B004000, 0x4B00BFFF]
   the radio: [0xA8000000, 0xAA003FFF]
 peripheral_alias: 0x10000000
-# Estimated: the core is checked against silicon in docs/timing.md, and this chip's memory is not.
+# Estimated: the core is checked against silicon in docs/explanation/timing.md, and this
+# chip's memory is not.
 cycles_spread: 7 %
 source: >-
   The Cortex-M33 as measured on an RP2350 (jnk0le/random). The wait states are those that Silicon

@@ -26,7 +26,7 @@ peripherals:
   USBD: [0x40027000, 0x40027FFF]
   QSPI: [0x40029000, 0x40029FFF]
   the ROM table: [0xF0000000, 0xF0000FFF]
-# Estimated, from the comparison with silicon in docs/timing.md.
+# Estimated, from the comparison with silicon in docs/explanation/timing.md.
 cycles_spread: 5 %
 source: >-
   Arm Cortex-M4 Technical Reference Manual (DDI 0439D), 3.3. Wait states are the largest in the

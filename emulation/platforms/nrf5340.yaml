@@ -32,7 +32,8 @@ peripherals:
   NVMC and KMU: [0x40039000, 0x40039FFF]
   GPIO: [0x40842500, 0x40842AFF]
 peripheral_alias: 0x10000000
-# Estimated: the core is checked against silicon in docs/timing.md, and this chip's memory is not.
+# Estimated: the core is checked against silicon in docs/explanation/timing.md, and this
+# chip's memory is not.
 cycles_spread: 7 %
 source: >-
   The Cortex-M33 as measured on an RP2350 (jnk0le/random). The cache is that of the nRF5340 Product

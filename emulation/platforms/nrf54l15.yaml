@@ -35,7 +35,8 @@ peripherals:
   OSCILLATORS and REGULATORS: [0x40120000, 0x40120FFF]
   ICACHE: [0xE0082000, 0xE0082FFF]
 peripheral_alias: 0x10000000
-# Estimated: the core is checked against silicon in docs/timing.md, and this chip's memory is not.
+# Estimated: the core is checked against silicon in docs/explanation/timing.md, and this
+# chip's memory is not.
 cycles_spread: 7 %
 source: >-
   The Cortex-M33 as measured on an RP2350 (jnk0le/random). The cache is that of the nRF54L15

@@ -27,7 +27,8 @@ peripherals:
   VMC: [0x4003A000, 0x4003AFFF]
   GPIO: [0x40842500, 0x408427FF]
 peripheral_alias: 0x10000000
-# Estimated: the core is checked against silicon in docs/timing.md, and this chip's memory is not.
+# Estimated: the core is checked against silicon in docs/explanation/timing.md, and this
+# chip's memory is not.
 cycles_spread: 10 %
 source: >-
   The Cortex-M33 as measured on an RP2350 (jnk0le/random). The addresses are those of Nordic's

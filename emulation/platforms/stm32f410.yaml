@@ -20,7 +20,7 @@ peripherals:
   ADC: [0x40012000, 0x400123FF]
   SYSCFG: [0x40013800, 0x40013BFF]
   DBGMCU: [0xE0042000, 0xE00423FF]
-# Estimated, from the comparison with silicon in docs/timing.md.
+# Estimated, from the comparison with silicon in docs/explanation/timing.md.
 cycles_spread: 5 %
 source: >-
   Arm Cortex-M4 Technical Reference Manual (DDI 0439D), 3.3; the ART of ST's RM0090, 3.5. Wait

@@ -31,7 +31,8 @@ peripherals:
   the flash controller: [0x58004000, 0x580043FF]
   the radio (SUBGHZSPI): [0x58010000, 0x580103FF]
   DBGMCU: [0xE0042000, 0xE00423FF]
-# Estimated: the core is checked against silicon in docs/timing.md, and this chip's memory is not.
+# Estimated: the core is checked against silicon in docs/explanation/timing.md, and this
+# chip's memory is not.
 cycles_spread: 7 %
 source: >-
   Arm Cortex-M4 Technical Reference Manual (DDI 0439D), 3.3. The caches and the addresses are those

@@ -4,7 +4,8 @@ using System.Linq;
 
 namespace Antmicro.Renode.Peripherals.Cipherwatt
 {
-    // Chooses when the loads of a user's firmware are watched. docs/timing.md gives the rules.
+    // Chooses when the loads of a user's firmware are watched.
+    // docs/explanation/timing.md gives the rules.
     public class Windows
     {
         public Windows(Meter meter, DataWatch data, Calls calls, long functions)

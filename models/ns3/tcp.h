@@ -1,4 +1,5 @@
-// ns-3's TCP, set up as lwIP on a device and as Linux on the server. docs/links.md has the sources.
+// ns-3's TCP, set up as lwIP on a device and as Linux on the server.
+// docs/explanation/links.md has the sources.
 #pragma once
 
 #include <ns3/tcp-socket-base.h>

@@ -12,7 +12,7 @@ key_shares:
     random: [32 B, 32 B, 32 B]
 # A signature is two bare numbers. A chain has `security.certificates.depth` certificates in
 # Matter's compact form. Their size is fitted to the Sigma3 of 598 B, with two, that the logs of
-# Matter's SDK show (docs/matter.md).
+# Matter's SDK show (docs/explanation/matter.md).
 signatures:
   secp256r1:
     size: 64 B

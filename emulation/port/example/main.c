@@ -1,4 +1,5 @@
-/* Sends a confirmable CoAP reading every minute. docs/cosim.md says how to build and run it. */
+/* Sends a confirmable CoAP reading every minute.
+ * docs/reference/cosim.md says how to build and run it. */
 #include "cipherwatt.h"
 
 #define SECOND_US 1000000u

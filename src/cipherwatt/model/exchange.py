@@ -85,7 +85,7 @@ class Flight:
 
 @dataclass(frozen=True)
 class TcpStack:
-    """The timers and the first window of one end, as in models/ns3/tcp.cc and docs/links.md."""
+    """The timers and the first window of one end, as in models/ns3/tcp.cc."""
 
     syn_timeouts_s: tuple[float, ...]
     least_timeout_s: float

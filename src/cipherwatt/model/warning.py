@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Code(Enum):
-    """The values are those of a result's `warning_codes`, which docs/results.md explains."""
+    """The values are those of a result's `warning_codes`."""
 
     UNUSED_SETTING = "unused-setting"
     CONFLICTING_SETTINGS = "conflicting-settings"

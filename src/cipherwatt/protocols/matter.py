@@ -1,6 +1,6 @@
 """Matter's messages, with their real headers and lengths. A link does not need them encrypted.
 
-The sizes of the bodies are those that matter.js sends (docs/matter.md).
+The sizes of the bodies are those that matter.js sends (docs/explanation/matter.md).
 """
 
 import struct

@@ -1,4 +1,7 @@
-"""The random bytes that a handshake takes, as counted in Mbed TLS 3.6 (docs/entropy.md)."""
+"""The random bytes that a handshake takes, as counted in Mbed TLS 3.6.
+
+docs/reference/entropy-sources.md gives the counts.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

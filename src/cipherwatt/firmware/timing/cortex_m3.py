@@ -1,4 +1,5 @@
-"""The Cortex-M3, after Arm's manual (100165, 3.3) and the measurements that docs/timing.md names.
+"""The Cortex-M3, after Arm's manual (100165, 3.3) and the measurements that
+docs/explanation/timing.md names.
 What loads wait for is added by emulation/plugins/DataWatch.cs."""
 
 from dataclasses import replace

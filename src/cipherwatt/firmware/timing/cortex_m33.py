@@ -1,5 +1,5 @@
 """The Cortex-M33 with its DSP extension and FPU. Arm publishes no timings for it, so the rules are
-those measured on an RP2350, whose sources docs/timing.md names."""
+those measured on an RP2350, whose sources docs/explanation/timing.md names."""
 
 from dataclasses import dataclass
 
