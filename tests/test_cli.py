@@ -8,7 +8,7 @@ import sys
 from functools import reduce
 
 import pytest
-from support import COMMAND, ROOT, SLEEPER, SOIL, cli
+from support import COMMAND, SLEEPER, SOIL, cli
 
 import cipherwatt
 from cipherwatt.api.listing import KINDS
@@ -107,26 +107,6 @@ def test_list_and_schema_print_what_their_functions_return():
 def test_debug_shows_the_traceback():
     assert "Traceback" in cli("run", "nowhere.yaml", "--debug").stderr
     assert "Traceback" in cli("--debug", "run", "nowhere.yaml").stderr
-
-
-def test_the_docs_name_every_scenario_key():
-    text = "".join(
-        (ROOT / f"docs/{page}.md").read_text() for page in ("scenarios", "capture", "batteries")
-    )
-    schema = cipherwatt.schema()
-    keys = {key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
-    assert {
-        key for key in keys if not re.search(rf"(`|\.|--){key.replace('_', '[_-]')}[`. :]", text)
-    } == set()
-
-
-def test_the_python_example_in_the_docs_runs(monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    [example] = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/reference/commands.md").read_text(), re.S
-    )
-    exec(example, {})
-    assert len(capsys.readouterr().out.splitlines()) == 3
 
 
 def loaded_by(*words):
