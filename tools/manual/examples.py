@@ -14,7 +14,7 @@ LEFT_OUT = "..."
 SHOW_STATUS = "echo $?"
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 UNITS = "%|y|years?|d|days?|[num]?s|[num]?A|[num]?Ah|[umk]?J|[um]?C|V|cycles|times"
-FIGURE = re.compile(rf"(?<![\w.,-])({NUMBER.pattern}) ({UNITS})(?!\w)")
+FIGURE = re.compile(rf"(?<![\w.,-])({NUMBER.pattern}) ?({UNITS})(?!\w)")
 SHORT_UNITS = {"year": "y", "years": "y", "day": "d", "days": "d"}
 
 
