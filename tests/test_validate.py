@@ -18,7 +18,6 @@ from cipherwatt.validation import published
 from cipherwatt.validation.benchmark import sources
 from cipherwatt.validation.judging import judge
 from cipherwatt.validation.methods import line
-from cipherwatt.validation.result import KINDS
 
 KEPT = ROOT / "results/validation"
 # 2 mA for 1 s at 3 V is 6 mJ.
@@ -288,11 +287,22 @@ def test_the_docs_sum_up_the_kept_results(kept):
     assert kept["summary"] in page
     means = dict(re.findall(r"(?m)^\| `([\w-]+)` \|[^|]+\| ([\d.]+) % \|", page))
     assert means == {name: f"{100 * it['mean_error']:.1f}" for name, it in kept["groups"].items()}
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    readme = " ".join(readme.split())
     our_own_runs = ("cooja-dtls", "cosim", "cosim-loss")
     cases = [case for case in kept["cases"] if case["group"] not in our_own_runs]
-    assert f" {len(cases)} published figures" in readme
-    for kind in KINDS:
-        passed = [case["passed"] for case in cases if case["kind"] == kind]
-        assert f" {sum(passed)} of {len(passed)} {kind.replace('_', ' ')}" in readme
+    assert f" {len(cases)} published figures" in page
+    passed = [case["passed"] for case in cases if case["kind"] == "held_out"]
+    assert f"{sum(passed)} of {len(passed)} held out are" in page
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/explanation/accuracy.md"])
+def test_the_docs_give_the_kept_scores_of_whole_devices(kept, name):
+    page = (ROOT / name).read_text(encoding="utf-8")
+    for row, key in (("Devices and cells", "score"), ("Devices alone", "devices_score")):
+        score = kept["devices"][key]
+        error, covered = 100 * score["median_error"], 100 * score["covered_share"]
+        cells = f"{error:.1f} % | {covered:.0f} % | A factor of {score['median_ratio']:.2f}"
+        assert f"| {row} | {cells} |" in page
+    score = kept["devices"]["score"]
+    assert f" {score['rows']} " in page and f" {score['sources']} sources" in page
+    outside = [case for case in kept["cases"] if case["scored"] and not case["covered"]]
+    assert f"All {len(outside)} measurements outside their interval are worse" in page

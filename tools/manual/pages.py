@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -38,8 +39,9 @@ class Page:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.text = path.read_text(encoding="utf-8")
-        self.tokens = MarkdownIt("commonmark").enable("table").parse(self.text)
-        self.blocks = [token for token in self.tokens if token.type == "fence"]
+        tokens = MarkdownIt("commonmark").enable("table").parse(self.text)
+        self.blocks = [token for token in tokens if token.type == "fence"]
+        self.spans = [span for token in tokens for span in token.children or []]
 
     def comments(self, word: str) -> list[str]:
         """Returns the text of each comment such as `<!-- word: text -->`."""
@@ -58,8 +60,14 @@ class Page:
     @property
     def prose(self) -> str:
         """The sentences and tables, without their code and the targets of their links."""
-        inline = (token.children or [] for token in self.tokens if token.type == "inline")
-        return " ".join(each.content for line in inline for each in line if each.type == "text")
+        return " ".join(each.content for each in self.spans if each.type == "text")
+
+    def linked_files(self) -> Iterator[Path]:
+        """Yields the local targets of the page's links and pictures."""
+        for each in self.spans:
+            target = urlsplit(str(each.attrGet("href") or each.attrGet("src") or ""))
+            if target.path and not target.scheme:
+                yield (self.path.parent / unquote(target.path)).resolve()
 
     def steps(self) -> Iterator[SaveFile | Command]:
         """Yields what the reader does, from the top of the page down."""
