@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import GetJsonSchemaHandler, model_validator
+from pydantic import model_validator
 
 from cipherwatt.support import units
 from cipherwatt.support.documents.fields import (
     TEXT,
     Parsed,
+    ShortForm,
     Text,
+    alternatives,
     check_name,
     choice,
     key,
@@ -81,7 +83,8 @@ def one_or_more_texts(read: Any, example: str) -> Parsed:
 
     one = {"type": "string", "examples": [example]}
     schema = {"anyOf": [one, {"type": "array", "items": one}]}
-    return Parsed(read_all, schema, lambda values: [str(each) for each in values])
+    takes = f"text such as `{example}`, or a list of those"
+    return Parsed(read_all, schema, lambda values: [str(each) for each in values], takes=takes)
 
 
 def _unit(dimension: units.Dimension) -> Parsed:
@@ -92,35 +95,81 @@ def _unit(dimension: units.Dimension) -> Parsed:
             raise BadValueError(problem, f"Use one of: {', '.join(dimension.usual)}.")
         return str(text)
 
-    return Parsed(read, {"type": "string", "examples": list(dimension.usual)})
+    schema = {"type": "string", "examples": list(dimension.usual)}
+    return Parsed(read, schema, takes=f"a unit, such as {alternatives(dimension.usual)}")
 
 
 class CaptureSettings(Section):
-    file: Text = key(..., "The power analyser's file, such as buzzer.csv.")
+    file: Text = key(
+        ..., "The recording is in this file from a power analyser, such as buzzer.csv."
+    )
     voltage: Annotated[float, quantity(units.VOLTAGE, "0.1 V", "100 V")] | None = key(
-        None, "The supply, in place of the file's."
+        None,
+        "The device was recorded at this supply voltage. By default, the file gives the voltage, "
+        "if it has one.",
     )
     marker: Annotated[tuple[Marker, ...], one_or_more_texts(_marker, "D0=tx")] | None = key(
-        None, "PIN=NAME: an event lasts while the pin is high."
+        None,
+        "Each of up to 16 markers names an event that lasts while a digital pin is high, as "
+        "`PIN=NAME`. For an event that lasts while the pin is low, write `PIN:low=NAME`.",
     )
     at: Annotated[tuple[Window, ...], one_or_more_texts(_window, "tx=1.2s..1.5s")] | None = key(
-        None, "NAME=START..END, from the first sample."
+        None,
+        "Each entry names an event and gives its times, as `NAME=START..END`. Times count from "
+        "the first sample.",
     )
-    times: Text | None = key(None, "A table of names, starts, and ends or durations.")
-    threshold: _Current | None = key(None, "An event lasts while the current is above it.")
-    merge: Annotated[float, _MOMENT] | None = key(None, "A shorter pause does not end an event.")
+    times: Text | None = key(
+        None,
+        "This file is a table of events, with the columns `name,start (s),end (s)`. A column "
+        "`duration (ms)` can replace the end.",
+    )
+    threshold: _Current | None = key(
+        None,
+        "An event lasts while the current is above this threshold. By default, cipherwatt sets "
+        "the threshold just above the noise of the sleep floor.",
+    )
+    merge: Annotated[float, _MOMENT] | None = key(
+        None,
+        "A pause that is shorter than this does not end an event. By default, a pause of up to "
+        "10 ms lies within an event, if the next longer pause is five times as long.",
+    )
     min_charge: Annotated[float, quantity(units.CHARGE, "0 C", "1000 C")] | None = key(
-        None, "A smaller burst is part of the sleep floor."
+        None,
+        "A burst with less charge than this counts as part of the sleep floor. By default, that "
+        "holds for a burst below both 100 nC and 1 % of the largest burst.",
     )
-    floor: _Current | None = key(None, "The sleep floor, in place of the one found.")
-    column: Text | None = key(None, "The heading or number of the current's column.")
-    unit: Annotated[str, _unit(units.CURRENT)] | None = key(None, "Of the current's column.")
-    time_column: Text | None = key(None, "The heading or number of the time's column.")
-    time_unit: Annotated[str, _unit(units.TIME)] | None = key(None, "Of the time's column.")
+    floor: _Current | None = key(
+        None,
+        "The recording's sleep floor is this current. By default, it is the mean current during "
+        "the long rests between events.",
+    )
+    column: Text | None = key(
+        None,
+        "The current is in the column with this heading, or with this number counted from 1. By "
+        "default, cipherwatt finds the column by its heading.",
+    )
+    unit: Annotated[str, _unit(units.CURRENT)] | None = key(
+        None, "The currents are in this unit. By default, the file gives the unit."
+    )
+    time_column: Text | None = key(
+        None,
+        "The time is in the column with this heading, or with this number counted from 1. By "
+        "default, cipherwatt finds the column by its heading.",
+    )
+    time_unit: Annotated[str, _unit(units.TIME)] | None = key(
+        None, "The times are in this unit. By default, the file gives the unit."
+    )
     interval: Annotated[float, quantity(units.TIME, "1 ns", "1 d")] | None = key(
-        None, "The time between rows, in place of a column of times."
+        None,
+        "The samples are this far apart. Give `interval` in place of `time_column` and "
+        "`time_unit`, if the file's times are missing or rounded. It hides any gaps in the "
+        "recording.",
     )
-    decimal: Annotated[str, choice("point", "comma")] | None = key(None, "The decimal mark.")
+    decimal: Annotated[str, choice("point", "comma")] | None = key(
+        None,
+        "The file's numbers have this decimal mark, which settles whether `1,234` is about one or "
+        "about a thousand. By default, cipherwatt works the mark out from the file.",
+    )
 
     @model_validator(mode="after")
     def _go_together(self) -> "CaptureSettings":
@@ -135,20 +184,18 @@ class CaptureSettings(Section):
 
 
 class CapturedLoad(CaptureSettings):
-    """A path, or the path with how to read it."""
+    """The recording of a load, with the options for reading it. A path alone is read too."""
 
-    event: Text | None = key(None, "The event that is this load, if the file has several kinds.")
+    event: Text | None = key(
+        None,
+        "The load is the event of this name. The key is needed if the recording has several kinds "
+        "of event.",
+    )
 
     @model_validator(mode="before")
     @classmethod
     def _path_alone(cls, value: Any) -> Any:
         return {"file": value} if isinstance(value, str) else value
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, schema: Any, handler: GetJsonSchemaHandler) -> Any:
-        written = handler(schema)
-        handler.resolve_ref_schema(written)["type"] = ["object", "string"]
-        return written
 
     def files(self, document: Node, load: str) -> dict[str, str]:
         """By key, each absolute, from the folder of the file that names it."""
@@ -157,3 +204,7 @@ class CapturedLoad(CaptureSettings):
             for name in ("file", "times")
             if (text := getattr(self, name))
         }
+
+
+_PATH = Parsed(TEXT.read, {"type": "string"}, takes="a path")
+CapturedLoadOrPath = Annotated[CapturedLoad, ShortForm(_PATH)]

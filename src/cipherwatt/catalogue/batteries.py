@@ -114,9 +114,22 @@ class Limits(Section):
 
 
 class BatteryFigures(Section):
-    capacity: Capacity | None = key(None, "The charge in a fresh cell.")
-    voltage: Voltage | None = key(None, "The constant voltage of a cell that has no curve.")
-    self_discharge: Leakage | None = key(None, "The share of the capacity lost in a time.")
+    capacity: Capacity | None = key(
+        None,
+        "One fresh cell holds this charge. By default, the model gives the figure. The model "
+        "`ideal` has none, so it needs this key.",
+    )
+    voltage: Voltage | None = key(
+        None,
+        "One cell has this constant voltage. The model `ideal` needs this key, and a model with a "
+        "discharge curve refuses it. By default, the model gives the voltage.",
+    )
+    self_discharge: Leakage | None = key(
+        None,
+        "A cell loses its capacity at this rate without any load, such as `1 %/y`. The figure "
+        "holds at 20 degC unless it names another `temperature`. By default, the model gives the "
+        "figure.",
+    )
 
 
 class Battery(BatteryFigures, Entry):

@@ -25,7 +25,9 @@ Factor = Annotated[float, quantity(units.RATIO, "0.001", "10000")]
 
 
 class Point(Section):
-    temperature: Annotated[float, TEMPERATURE] = key(..., "Such as -20 degC.")
+    temperature: Annotated[float, TEMPERATURE] = key(
+        ..., "The point holds at this temperature, such as -20 degC."
+    )
 
     @model_validator(mode="after")
     def _is_neutral_in_a_room(self) -> "Point":
@@ -37,7 +39,10 @@ class Point(Section):
 
 
 class SleepPoint(Point):
-    factor: Factor = key(..., "On the sleep current, such as 2.5.")
+    factor: Factor = key(
+        ...,
+        "The sleep current is multiplied by this factor, such as 2.5. At 20 degC the factor is 1.",
+    )
 
 
 class CellPoint(Point):
@@ -49,8 +54,10 @@ class CellPoint(Point):
 
 
 class TemperatureTable(Section):
-    basis: Annotated[str, BASIS] = key("user", "What the points rest on.")
-    source: Text | None = key(None, "Where they came from.")
+    basis: Annotated[str, BASIS] = key(
+        "user", "The basis says what kind of evidence the table rests on."
+    )
+    source: Text | None = key(None, "The source says where the table's points came from.")
     points: tuple[Point, ...]
 
     @field_validator("points")
@@ -85,7 +92,11 @@ class TemperatureTable(Section):
 
 
 class SleepTable(TemperatureTable):
-    points: tuple[SleepPoint, ...] = key(..., "A list, from the coldest upward.")
+    points: tuple[SleepPoint, ...] = key(
+        ...,
+        "The table lists its points from the coldest upward, each as "
+        "`{temperature: 60 degC, factor: 2.5}`.",
+    )
 
 
 class CellTable(TemperatureTable):

@@ -18,9 +18,21 @@ _Resistance = Annotated[Parameter, figure(units.RESISTANCE, "0 ohm", "1e6 ohm")]
 class CapacitorFigures(Section):
     """The figures that a capacitor's file and a scenario's `battery.capacitor` may both give."""
 
-    capacitance: _Capacitance | None = key(None, "At the cell's voltage, such as 47 uF.")
-    resistance: _Resistance | None = key(None, "Its own, in series, at 20 degC, such as 0.4 ohm.")
-    leakage: Current | None = key(None, "At 20 degC, such as 1 uA.")
+    capacitance: _Capacitance | None = key(
+        None,
+        "The capacitor has this capacitance at the battery's voltage, such as 47 uF. By default, "
+        "`model` gives the figure. Without a model, this key is required.",
+    )
+    resistance: _Resistance | None = key(
+        None,
+        "The capacitor has this series resistance at 20 degC, such as 0.4 ohm. By default, "
+        "`model` gives the figure, or else the capacitor has no resistance.",
+    )
+    leakage: Current | None = key(
+        None,
+        "The capacitor leaks this current at 20 degC, such as 1 uA. By default, `model` gives the "
+        "figure, or else the capacitor does not leak.",
+    )
 
 
 class CapacitorPart(CapacitorFigures, Entry):

@@ -19,14 +19,40 @@ _Share = Annotated[Parameter, figure(units.RATIO, "0.1 %", "100 %")]
 class SourceFigures(Section):
     """The CPU polls the source, so the board's CPU current is added for each of these times."""
 
-    call_time: Duration | None = key(None, "The fixed part of a call to the source.")
-    byte_time: Duration | None = key(None, "What each byte adds to a call.")
-    current: Current | None = key(None, "What the source draws beside the CPU, in use.")
-    start_time: Duration | None = key(None, "From switching the source on until it can be called.")
-    idle_current: Current | None = key(None, "Drawn all the time, unless it is power-gated.")
-    entropy_per_bit: _Share | None = key(None, "Of its output. By default, 100 %.")
+    call_time: Duration | None = key(
+        None,
+        "Each call to the entropy source takes this fixed time, beside the time for its bytes. By "
+        "default, the source's file gives the figure.",
+    )
+    byte_time: Duration | None = key(
+        None,
+        "Each byte adds this time to a call to the entropy source. By default, the source's file "
+        "gives the figure.",
+    )
+    current: Current | None = key(
+        None,
+        "The entropy source draws this current while it starts and while it is read, on top of "
+        "the CPU's current. By default, the source's file gives the figure.",
+    )
+    start_time: Duration | None = key(
+        None,
+        "The entropy source takes this long from being switched on until it can be read. By "
+        "default, the source's file gives the figure.",
+    )
+    idle_current: Current | None = key(
+        None,
+        "The entropy source draws this current all the time, unless it is power-gated. By "
+        "default, the source's file gives the figure.",
+    )
+    entropy_per_bit: _Share | None = key(
+        None,
+        "This share of the source's output is entropy, so a lower share makes each seed read more "
+        "bytes. By default, the source's file gives the figure, or else it is 100 %.",
+    )
     sample_interval: Duration | None = key(
-        None, "Between bytes that gather by themselves, while the CPU sleeps."
+        None,
+        "A source that gathers entropy by itself while the CPU sleeps, as from interrupts, gains "
+        "one byte in this time. By default, the source's file gives the figure.",
     )
 
 

@@ -80,7 +80,8 @@ def figure(
         return {"value": text, **stated} if stated else text
 
     detailed = {"type": "object", "properties": properties, "additionalProperties": False}
-    return fields.Parsed(read, {"anyOf": [plain.json_schema, detailed]}, write)
+    takes = f"{plain.takes}, with an optional spread{' and temperature' if temperature else ''}"
+    return fields.Parsed(read, {"anyOf": [plain.json_schema, detailed]}, write, takes=takes)
 
 
 Current = Annotated[Parameter, figure(units.CURRENT, "0 A", "10 A")]

@@ -14,9 +14,14 @@ Padding = Annotated[int, _PADDING]
 
 
 class ConnectionId(Section):
-    length: Annotated[int, _LENGTH] = key("4 B", "Of the ID that the server gives the device.")
+    length: Annotated[int, _LENGTH] = key(
+        "4 B", "The Connection ID that the server gives the device has this length."
+    )
     padding: Padding = implied_key(
-        MBEDTLS_PADDING, "A record with the ID is padded to a multiple of this. 1 B is no padding."
+        MBEDTLS_PADDING,
+        "The device pads each record that carries the ID to a multiple of this size. `1 B` means "
+        "no padding. By default, the size is 16 B in DTLS 1.2, as in Mbed TLS, and DTLS 1.3 has "
+        "no padding.",
     )
 
 
@@ -37,11 +42,13 @@ def _write(known: ConnectionId | Literal[False]) -> Any:
 _MAP_SCHEMA = {
     "type": "object",
     "properties": {
-        name: {"anyOf": [each.json_schema, {"type": "null"}]}
+        name: {
+            "anyOf": [each.json_schema, {"type": "null"}],
+            "description": ConnectionId.model_fields[name].description,
+        }
         for name, each in (("length", _LENGTH), ("padding", _PADDING))
     },
     "additionalProperties": False,
 }
-ConnectionIdOrFlag = Annotated[
-    ConnectionId | Literal[False], Parsed(_read, {"anyOf": [FLAG.json_schema, _MAP_SCHEMA]}, _write)
-]
+_FLAG_OR_MAP = Parsed(_read, {"anyOf": [FLAG.json_schema, _MAP_SCHEMA]}, _write, takes=FLAG.takes)
+ConnectionIdOrFlag = Annotated[ConnectionId | Literal[False], _FLAG_OR_MAP]

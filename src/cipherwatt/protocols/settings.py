@@ -41,25 +41,39 @@ NONSTANDARD_CIPHERS = (GRAIN, ASCON)
 
 class TcpSettings(Section):
     segment: Annotated[int, size("64 B", "1460 B")] | None = key(
-        None, "By default, 1440 B on WiFi and 536 B on other links."
+        None,
+        "A TCP segment carries at most this much data. 6LoWPAN allows at most 1220 B. By default, "
+        "the size is 1440 B on WiFi and 536 B on other links.",
     )
-    window: Annotated[int, whole(2, 44)] = key(4, "The device's buffer each way, in segments.")
+    window: Annotated[int, whole(2, 44)] = key(
+        4, "The device's buffer in each direction holds this many segments."
+    )
     give_up: Annotated[float, quantity(units.TIME, "1 s", "15 min")] = key(
-        "60 s", "The longest wait without progress."
+        "60 s", "The device gives up on a connection that makes no progress for this long."
     )
 
 
 class MrpSettings(Section):
     idle_interval: Timeout = implied_key(
-        "500 ms", "What the idle device advertises, before it adds its slow polls. 2 s on 6LoWPAN."
+        "500 ms",
+        "The device advertises this retransmission interval for when it is idle. Its slow poll "
+        "period is added to the interval. By default, the interval is 2 s on 6LoWPAN and 500 ms "
+        "on other links.",
     )
     active_interval: Timeout = implied_key(
-        "300 ms", "What the active device advertises, before its fast polls. 2 s on 6LoWPAN."
+        "300 ms",
+        "The device advertises this retransmission interval for when it is active. Its fast poll "
+        "period is added to the interval. By default, the interval is 2 s on 6LoWPAN and 300 ms "
+        "on other links.",
     )
     boost: Annotated[float, quantity(units.TIME, "0 s", "60 s")] = implied_key(
-        "0 s", "What the device adds to each of its own timeouts. 1.5 s on 6LoWPAN."
+        "0 s",
+        "The device adds this time to each of its own retransmission timeouts. By default, it "
+        "adds 1.5 s on 6LoWPAN and nothing on other links.",
     )
-    transmissions: Annotated[int, whole(1, 10)] = key(5, "Of each message, by either peer.")
+    transmissions: Annotated[int, whole(1, 10)] = key(
+        5, "Either peer sends a message at most this many times before it gives up."
+    )
 
 
 _TITLES = {"coap": "CoAP", "mqtt": "MQTT", "matter": "Matter", "native": "a link's own frames"}
@@ -69,37 +83,81 @@ _KEEP_ALIVE_KEYS = {"coap": "ping", "mqtt": "keep_alive", "matter": "max_interva
 class Protocol(Section):
     type: Annotated[str, choice(*_TITLES)] = key(
         "coap",
-        "CoAP on UDP, MQTT 3.1.1 on TCP, or Matter, which brings its own security. native: the "
-        "frames and the security of a link that has no IP.",
+        "The device speaks CoAP over UDP, MQTT 3.1.1 over TCP, or Matter. Matter implies its own "
+        "security, stack and server. `native` means the link's own frames and security, without "
+        "IP. It is the default and the only choice on LoRaWAN.",
     )
-    confirmable: Flag = key(True, "CoAP: CON, or else NON.")
-    ack_timeout: Timeout = key("2 s", "ACK_TIMEOUT of RFC 7252.")
-    ack_random_factor: Annotated[float, number(1, 4)] = key("1.5", "ACK_RANDOM_FACTOR.")
-    max_retransmit: Annotated[int, whole(0, 10)] = key(4, "MAX_RETRANSMIT.")
+    confirmable: Flag = key(
+        True,
+        "With `true`, CoAP messages are confirmable (CON), so each is retransmitted until it is "
+        "acknowledged. With `false`, they are non-confirmable (NON).",
+    )
+    ack_timeout: Timeout = key(
+        "2 s",
+        "CoAP waits at least this long for an acknowledgement before its first retransmission. "
+        "This is ACK_TIMEOUT in RFC 7252.",
+    )
+    ack_random_factor: Annotated[float, number(1, 4)] = key(
+        "1.5",
+        "CoAP's first timeout is drawn at random, from `ack_timeout` up to this multiple of it. "
+        "This is ACK_RANDOM_FACTOR in RFC 7252.",
+    )
+    max_retransmit: Annotated[int, whole(0, 10)] = key(
+        4,
+        "CoAP retransmits a confirmable message at most this many times. This is MAX_RETRANSMIT "
+        "in RFC 7252.",
+    )
     block_size: Annotated[int, size("16 B", "1 KiB")] = key(
-        "1 KiB", "CoAP: what is larger goes in blocks. Matter: for updates. A power of two."
+        "1 KiB",
+        "CoAP sends any larger payload in blocks of this size, and Matter downloads updates in "
+        "such blocks. The size must be a power of two.",
     )
     ping: LongPeriod = implied_key(
         "never",
-        "CoAP: the longest silence before a ping. By default, a device that the server must reach "
-        "pings just before its NAT would forget it.",
+        "A CoAP device pings the server after a silence of this length. By default, it never "
+        "pings, unless the server must reach it. The device then pings after 90 % of the time in "
+        "which the NAT or the server would forget it.",
     )
-    qos: Annotated[int, whole(0, 2)] = key(0, "MQTT's quality of service.")
-    keep_alive: LongPeriod = key("60 s", "MQTT: the longest silence on a kept connection.")
+    qos: Annotated[int, whole(0, 2)] = key(
+        0, "MQTT messages are published with this quality of service (QoS)."
+    )
+    keep_alive: LongPeriod = key(
+        "60 s",
+        "On a connection that it keeps, an MQTT device pings the broker after a silence of this "
+        "length. MQTT allows at most 65,535 s, or `never`.",
+    )
     connection: Annotated[str, choice("auto", "keep", "new")] = key(
-        "auto", "MQTT. new: one for each wake. auto: new with WiFi off or a modem off or in PSM."
+        "auto",
+        "An MQTT device either keeps one connection open (`keep`), or makes a new one at each "
+        "wake-up (`new`). `auto` means `new` on WiFi with `link.idle: off` and on cellular links "
+        "with `psm` or `off`, and otherwise `keep`.",
     )
-    tcp: TcpSettings = key({}, "The device's TCP.")
-    subscribers: Clients = key(1, "Matter: the controllers that each get every report.")
-    check_ins: Clients = key(0, "Matter: the registered clients that have no subscription.")
+    tcp: TcpSettings = key({}, "These keys set up the device's TCP, which carries MQTT.")
+    subscribers: Clients = key(
+        1,
+        "This many Matter controllers subscribe to the device, usually one for each fabric. Each "
+        "subscriber gets every report.",
+    )
+    check_ins: Clients = key(
+        0,
+        "This many Matter clients are registered with the device but have no subscription. Each "
+        "of them gets check-in messages.",
+    )
     max_interval: MaxInterval = implied_key(
-        "5 min", "Matter: the longest time without a report. By default, the stack's."
+        "5 min",
+        "A Matter device sends an empty report if it has sent no report for this long. On a "
+        "sleepy device, this is the idle mode duration. By default, the stack gives the interval, "
+        "or else it is 5 min.",
     )
     # What a contact sensor of matter.js reports to a controller that subscribes to everything.
     first_report: Annotated[int, size("0 B", "1 MiB")] = key(
-        "4500 B", "Matter: the payload that each subscriber gets after a handshake."
+        "4500 B",
+        "After each handshake, a Matter device sends each subscriber a first report with this "
+        "payload.",
     )
-    mrp: MrpSettings = key({}, "Matter: the timers of its Message Reliability Protocol.")
+    mrp: MrpSettings = key(
+        {}, "These keys set the timers of Matter's Message Reliability Protocol (MRP)."
+    )
 
     @property
     def title(self) -> str:
@@ -155,25 +213,51 @@ class Protocol(Section):
 
 
 class Handshake(Section):
-    every: LongPeriod = key("never", "The longest a session lives; a lost one is remade sooner.")
-    messages: Messages | None = key(None, "The most in a session. 1 shakes hands for each wake.")
+    every: LongPeriod = key(
+        "never",
+        "A session lasts at most this long, and the next message then needs a new handshake. A "
+        "session that is lost is replaced sooner. On LoRaWAN, the handshake is a join.",
+    )
+    messages: Messages | None = key(
+        None,
+        "A session carries at most this many messages. With 1, each wake-up has its own "
+        "handshake. By default, the number has no limit.",
+    )
     timeout: Timeout = implied_key(
-        "1 s", "The first wait for the answer to a flight. With `signature` on 6LoWPAN, 9 s."
+        "1 s",
+        "DTLS waits this long for the answer to a handshake flight before its first "
+        "retransmission. By default, the timeout is 1 s. With `security.key_share` or "
+        "`security.signature` on 6LoWPAN, LTE-M or NB-IoT, the default is 9 s, because "
+        "post-quantum flights take seconds to cross those links.",
     )
     # MBEDTLS_SSL_CACHE_DEFAULT_TIMEOUT, for which a server on Mbed TLS 3.6 keeps a session.
-    full_every: LongPeriod = key("1 d", "With resumption: how long a full one can be resumed.")
+    full_every: LongPeriod = key(
+        "1 d",
+        "With `security.resumption`, a session can be resumed for this long after its full "
+        "handshake. The default is that of an Mbed TLS server. TLS 1.3 lets one ticket live for "
+        "at most 7 d. With Matter, the default is `never`, which means no limit.",
+    )
     after_silence: LongPeriod = implied_key(
         "never",
-        "The device shakes hands first when it has been silent for longer. By default, when "
-        "`link.server` or its NAT has forgotten the session.",
+        "After a longer silence than this, the device assumes that its session is gone, and makes "
+        "a new handshake before it sends. By default, this is the time in which `link.server` or "
+        "its NAT forgets the session, or `never` if neither forgets it.",
     )
 
 
 class Rekey(Section):
-    every: LongPeriod | None = key(None, "The age of a key at which the next use derives another.")
-    messages: Messages | None = key(None, "In place of `every`: the most under one key.")
+    every: LongPeriod | None = key(
+        None,
+        "When a key is this old, its next use derives a new key. Give either `every` or "
+        "`messages`.",
+    )
+    messages: Messages | None = key(
+        None, "One key protects at most this many messages. Give `messages` in place of `every`."
+    )
     method: Annotated[str, choice("hkdf", *names_of(KEY_DERIVATION))] = key(
-        "hkdf", "How keys are derived. PKDF is outside any standard suite."
+        "hkdf",
+        "This function derives the new keys. The `pkdf-` methods are a research design, and are "
+        "outside any standard suite.",
     )
 
     @model_validator(mode="after")
@@ -187,55 +271,113 @@ class Rekey(Section):
 
 
 class Certificates(Section):
-    device: ChainSize | None = key(None, "All the certificates that the device sends.")
-    server: ChainSize | None = key(None, "All that the server sends.")
+    device: ChainSize | None = key(
+        None,
+        "The certificates that the device sends have this size in all, in DER. By default, the "
+        "device sends the suite's single certificate, which has about 300 B with ECDSA on P-256. "
+        "The default in EDHOC is a static key with no certificate, and in Matter a chain of "
+        "`depth` certificates.",
+    )
+    server: ChainSize | None = key(
+        None,
+        "The certificates that the server sends have this size in all, in DER. By default, the "
+        "server sends the suite's single certificate, which has about 300 B with ECDSA on P-256. "
+        "The default in EDHOC is a static key with no certificate, and in Matter a chain of "
+        "`depth` certificates.",
+    )
     # Mbed TLS accepts a leaf and 8 intermediate authorities (MBEDTLS_X509_MAX_INTERMEDIATE_CA).
     depth: Annotated[int, whole(1, 9)] = implied_key(
-        1, "The signatures to check in the server's chain. By default, what its size implies."
+        1,
+        "The device checks this many signatures in the server's chain. Matter allows at most 2. "
+        "By default, the depth is the size in `server` divided by that of a typical certificate, "
+        "and at most 4. Without that size, the default is 1, or 2 with Matter.",
     )
 
 
 class Security(Section):
     type: Annotated[str, choice(*SECURITY_TYPES)] = key(
-        "none", "The protocol that protects the traffic. Matter implies its own, case."
+        "none",
+        "This protocol protects the traffic. CoAP takes `dtls1.2`, `dtls1.3` or `oscore`, and "
+        "MQTT takes `tls1.2` or `tls1.3`. With either, you must give `type` if the section has "
+        "any other key. Matter always has `case`, and LoRaWAN always has `native`, so those need "
+        "no `type`.",
     )
     key_exchange: SuiteName = key(
-        "psk", "The suite that agrees on the session's keys: a name, or the path of your file."
+        "psk",
+        "This suite agrees on the session's keys. Give a name from `cipherwatt list suites`, or "
+        "the path of a suite file. OSCORE takes `edhoc`, or `psk` for a pre-shared context with "
+        "no handshake. With Matter, the default is `case`. Otherwise you must give this key if "
+        "you give `curve` or `rsa_bits`, or `authentication` without `signature`.",
     )
     curve: Annotated[str, choice("secp256r1", "secp224r1", "secp384r1", "secp521r1", "x25519")] = (
-        key("secp256r1", "For a suite that has curves, such as ecdhe-ecdsa.")
+        key("secp256r1", "ECDHE, ECDSA and EDHOC use this elliptic curve.")
     )
     rsa_bits: Annotated[int, whole_choice(2048, 4096)] = key(
-        2048, "The size of the RSA keys, and of the DHE group."
+        2048, "The RSA keys and the DHE group have this many bits."
     )
     key_share: KeyShareName | None = key(
-        None, "Version 1.3: a hybrid or post-quantum key share, in place of the suite's."
+        None,
+        "In TLS 1.3 and DTLS 1.3, this hybrid or post-quantum key share replaces the suite's own. "
+        "By default, the handshake has the key share of `key_exchange`.",
     )
     signature: SignatureName | None = key(
-        None, "Version 1.3: post-quantum certificates and signatures, in place of the suite's."
+        None,
+        "In TLS 1.3 and DTLS 1.3, certificates and signatures of this post-quantum scheme replace "
+        "the suite's own. By default, the handshake has the signatures of `key_exchange`.",
     )
     cipher: Annotated[str, choice(*CIPHERS, *NONSTANDARD_CIPHERS)] = key(
-        "aes-128-ccm-8", "For the records. Grain and Ascon are outside any standard suite."
+        "aes-128-ccm-8",
+        "This cipher protects the records. No suite of TLS 1.2 or DTLS 1.2 has `ecdhe-rsa` with "
+        "CCM, so there you must choose another cipher. `grain-128aead` and `ascon-aead128` are "
+        "outside any standard suite. Matter always has `aes-128-ccm`.",
     )
     authentication: Annotated[str, choice("server", "mutual")] = key(
-        "server", "Who shows a certificate, where the key exchange has them."
+        "server",
+        "With `server`, only the server shows a certificate. With `mutual`, the device shows one "
+        "too. `psk` and `dhe-psk` have no certificates, and EDHOC and Matter are always mutual.",
     )
-    certificates: Certificates = key({}, "The sizes of your chains, where they differ from ours.")
-    handshake: Handshake = key({}, "When to shake hands.")
-    rekey: Rekey | None = key(None, "New keys within a session.")
-    cookie: Flag = key(True, "The server asks for a cookie, at the cost of a round trip.")
-    resumption: Flag = key(False, "Handshakes resume the last session where they may.")
+    certificates: Certificates = key(
+        {},
+        "These keys describe your certificate chains, where they differ from the single "
+        "certificate that the suite assumes.",
+    )
+    handshake: Handshake = key(
+        {},
+        "These keys say when the device makes a new handshake, and how long it waits for an "
+        "answer.",
+    )
+    rekey: Rekey | None = key(
+        None, "The device derives new keys within a session, without sending any message."
+    )
+    cookie: Flag = key(
+        True,
+        "With `true`, a DTLS server asks for a cookie, which adds a round trip to the handshake.",
+    )
+    resumption: Flag = key(
+        False,
+        "With `true`, handshakes after the first resume the last session where they can. With "
+        "Matter, the default is `true`. OSCORE has no resumption.",
+    )
     ticket: Annotated[int, size("16 B", "8 KiB")] | None = key(
-        None, "With resumption in version 1.3: the size of the server's ticket. By default, 81 B."
+        None,
+        "With `resumption` in TLS 1.3 or DTLS 1.3, the server ends each handshake with a ticket "
+        "of this size. By default, the ticket has 81 B.",
     )
     connection_id: ConnectionIdOrFlag = key(
-        False, "DTLS records carry a Connection ID: true, or its `length` and `padding`."
+        False,
+        "With `true`, the device's DTLS records carry a Connection ID. The ID adds bytes to each "
+        "record, and keeps the session alive when a NAT forgets the device. A map of `length` and "
+        "`padding` switches the ID on too, and `true` takes the defaults of those keys.",
     )
     tls13_padding: Padding = key(
-        MBEDTLS_PADDING, "The device pads its TLS 1.3 records to a multiple of this."
+        MBEDTLS_PADDING,
+        "The device pads each TLS 1.3 record to a multiple of this size, as Mbed TLS does. `1 B` "
+        "means no padding.",
     )
     kept_in_deep_sleep: Flag = key(
-        False, "The firmware saves its session before a sleep that loses the RAM."
+        False,
+        "With `true`, the firmware saves its session before a sleep that loses the RAM, such as "
+        "an ESP32's deep sleep. With `false`, each such sleep ends the session.",
     )
 
     _suite: Suite | None = None

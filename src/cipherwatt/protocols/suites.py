@@ -16,6 +16,7 @@ from cipherwatt.support.documents.catalogue import Catalogue, Entry
 from cipherwatt.support.documents.fields import (
     TEXT,
     Parsed,
+    alternatives,
     choice,
     key,
     one_or_more,
@@ -199,5 +200,10 @@ def _read_name(value: object) -> str:
 
 
 _PATH_SCHEMA = {"type": "string", "pattern": r"/|\.(yaml|yml|json)$"}
-SuiteName = Annotated[str, Parsed(_read_name, {"anyOf": [{"enum": SUITES.names()}, _PATH_SCHEMA]})]
+_SUITE_NAME = Parsed(
+    _read_name,
+    {"anyOf": [{"enum": SUITES.names()}, _PATH_SCHEMA]},
+    takes=f"{alternatives(SUITES.names())}, or a path",
+)
+SuiteName = Annotated[str, _SUITE_NAME]
 """The name of a shipped suite, or the path of a user's file."""

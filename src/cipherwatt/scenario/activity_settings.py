@@ -36,11 +36,22 @@ _SIZES = {
 
 
 class Traffic(Recurring):
-    payload: Payload = key(..., "The bytes in each message, such as 32 B.")
-    response: Payload = key("0 B", "The bytes in each reply.")
-    messages: Annotated[int, whole(1, 1_000_000)] = key(1, "Sent back to back in one wake.")
-    direction: Annotated[str, choice("up", "down")] = key("up", "down: the server starts.")
-    batch: Annotated[int, whole(1, 100_000)] = key(1, "So many payloads are sent together.")
+    payload: Payload = key(..., "Each message carries this much application data, such as 32 B.")
+    response: Payload = key("0 B", "The reply to each message carries this much application data.")
+    messages: Annotated[int, whole(1, 1_000_000)] = key(
+        1, "Each wake-up sends this many messages, back to back."
+    )
+    direction: Annotated[str, choice("up", "down")] = key(
+        "up",
+        "With `up`, the device starts the exchange. With `down`, the server starts it, so "
+        "`link.idle` must be a mode in which the server can reach the device.",
+    )
+    batch: Annotated[int, whole(1, 100_000)] = key(
+        1,
+        "The device collects this many periodic readings, and sends their payloads as one message "
+        "of at most 16 MiB. For example, `every: 10 min` with `batch: 6` sends one message an "
+        "hour. A batch needs `every` and `direction: up`.",
+    )
 
     @model_validator(mode="after")
     def _can_be_batched(self) -> "Traffic":
@@ -61,26 +72,60 @@ class Traffic(Recurring):
 
 
 class Ota(Section):
-    every: LongPeriod = key(..., "The time between updates, such as 90 d.")
-    image: Annotated[int, size("1 B", "64 MiB")] | None = key(None, "Its size, such as 256 KiB.")
-    delta: DeltaOrRatio | None = key(None, "Send a patch: its share of the image, or two images.")
-    resume: Flag = key(True, "A broken download goes on where it stopped, or else restarts.")
+    every: LongPeriod = key(..., "A new firmware release comes out this often, such as 90 d.")
+    image: Annotated[int, size("1 B", "64 MiB")] | None = key(
+        None,
+        "The full firmware image has this size, such as 256 KiB. This key is required unless "
+        "`delta` names two image files.",
+    )
+    delta: DeltaOrRatio | None = key(
+        None,
+        "The device downloads only a patch, in place of the full image. Give the patch's share of "
+        "the image, as in `delta: 20 %`, which is short for `delta: {ratio: 20 %}`. Or give two "
+        "images, as in `delta: {old: v1.bin, new: v2.bin}`.",
+    )
+    resume: Flag = key(
+        True,
+        "With `true`, a broken download goes on from where it stopped. With `false`, it starts "
+        "again. With Matter, the default is `false`.",
+    )
     install: Annotated[str, INSTALL] | None = key(
         None,
-        "The new image is copied over the old one, changes places with it, or runs where it is. "
-        "By default, as the board's file says.",
+        "The bootloader installs the new image in this way. `overwrite` copies it over the old "
+        "image, and `swap` makes the two images change places. With `switch`, the new image runs "
+        "where it was written. By default, the board decides: the ESP32 boards have `switch`, and "
+        "the others `overwrite`.",
     )
     signature: ImageSignatureName = key(
-        USUAL_IMAGE_SIGNATURE, "How the image is signed. A longer signature adds to its size."
+        USUAL_IMAGE_SIGNATURE,
+        "The image is signed with this scheme. The size in `image` includes an ECDSA signature of "
+        "71 B. The further bytes of a longer signature are added to the image and to any patch.",
     )
-    check_at_boot: Flag = key(True, "Each boot checks the image's hash and signature.")
-    poll: LongPeriod = key("never", "The device asks for a new release this often. Matter: 1 d.")
-    push: Flag = key(False, "The server tells the device of each release.")
+    check_at_boot: Flag = key(True, "With `true`, each boot checks the image's hash and signature.")
+    poll: LongPeriod = key(
+        "never",
+        "The device asks the server for a new release this often. With Matter, the default is 1 d.",
+    )
+    push: Flag = key(
+        False,
+        "With `true`, the server tells the device of each release, so it must be able to reach "
+        "the device.",
+    )
     retries: Annotated[int, whole(0, 1000)] | None = key(
-        None, "Of a broken update. By default 10; none where it resumes and only loss can break it."
+        None,
+        "The device makes at most this many further attempts at a broken update. By default, it "
+        "makes 10. The default is 0 if the download resumes and only loss can break it, except "
+        "with Matter.",
     )
-    retry_wait: Wait = key("1 h", "Before each retry.")
-    min_charge: Share = key("0 %", "No update starts with less of the capacity left.")
+    retry_wait: Wait = key(
+        "1 h",
+        "The device waits this long before each further attempt at an update. With Matter, the "
+        "default is 1 d.",
+    )
+    min_charge: Share = key(
+        "0 %",
+        "The device starts no update when less than this share of the battery's capacity is left.",
+    )
 
     @model_validator(mode="after")
     def _has_a_size(self) -> "Ota":

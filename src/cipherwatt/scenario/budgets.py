@@ -48,13 +48,25 @@ class Limit:
 class Budget(Section):
     """Limits on one number of the result, in that number's units."""
 
-    min: Text | None = key(None, "The least that the value may be.")
-    max: Text | None = key(None, "The most that the value may be.")
+    min: Text | None = key(
+        None,
+        "The number must be at least this amount, in its own kind of unit, such as `5 y` for a "
+        "life.",
+    )
+    max: Text | None = key(
+        None,
+        "The number must be at most this amount, in its own kind of unit, such as `40 mJ` for an "
+        "energy.",
+    )
     max_increase: Text | None = key(
-        None, "The most that it may rise: a percentage of the baseline's value, or an amount."
+        None,
+        "The number may rise from the baseline's value by at most this much. Give an amount, or a "
+        "percentage of the baseline's value.",
     )
     max_decrease: Text | None = key(
-        None, "The most that it may fall: a percentage of the baseline's value, or an amount."
+        None,
+        "The number may fall from the baseline's value by at most this much. Give an amount, or a "
+        "percentage of the baseline's value.",
     )
 
     @model_validator(mode="before")

@@ -20,15 +20,26 @@ TIME_LIMIT = quantity(units.TIME, "1 s", "1 y")
 class LogReading(Section):
     """Also the options of `cooja energy`."""
 
-    pattern: Text | None = key(None, "For lines of your own, such as 'E {cpu} {lpm} {tx} {rx}'.")
+    pattern: Text | None = key(
+        None,
+        "This pattern reads Energest lines in a format of your own, such as "
+        "`E {cpu} {lpm} {tx} {rx}`. By default, the log must have one of the formats that "
+        "cipherwatt recognises.",
+    )
     counters: Annotated[str, choice("auto", "totals", "deltas")] = key(
-        "auto", "Whether the pattern's numbers count from the start, or for one period."
+        "auto",
+        "The numbers that `pattern` reads are either `totals` since the start, or `deltas` for "
+        "one period. With `auto`, cipherwatt decides from the whole log.",
     )
     tick_rate: Annotated[float, quantity(units.FREQUENCY, "1 Hz", "1000 MHz")] | None = key(
-        None, "By default, what the log shows."
+        None,
+        "The log's counters tick at this rate, such as `32768 Hz`. By default, cipherwatt works "
+        "the rate out from the log.",
     )
     steady_from: Annotated[float, quantity(units.TIME, "0 s", "100 y")] | None = key(
-        None, "The end of joining. By default, where each node's duty cycle settles."
+        None,
+        "The nodes have joined the network by this time, and the steady state begins. By default, "
+        "joining ends where each node's duty cycle settles.",
     )
 
     @model_validator(mode="after")
@@ -39,24 +50,48 @@ class LogReading(Section):
 
 
 class RecordedTraffic(Traffic):
-    confirmable: Flag | None = key(None, "By default, `protocol.confirmable`.")
+    confirmable: Flag | None = key(
+        None,
+        "With `true`, the recorded messages are confirmable. By default, they follow "
+        "`protocol.confirmable`.",
+    )
 
 
 class CoojaLink(LogReading):
-    log: Text | None = key(None, "A recorded run of this network, without security.")
-    simulation: Text | None = key(None, "A .csc with your mote types. Without `log`, it is run.")
-    time_limit: Annotated[float, TIME_LIMIT] = key(DEFAULT_TIME_LIMIT, "Of simulated time.")
+    log: Text | None = key(
+        None,
+        "This file is the log of a Cooja run of the scenario's network and loss, without security.",
+    )
+    simulation: Text | None = key(
+        None,
+        "This Cooja simulation (.csc) has your mote types. Without `log`, cipherwatt exports the "
+        "network into a copy of the simulation, and runs that with the scenario's `seed`.",
+    )
+    time_limit: Annotated[float, TIME_LIMIT] = key(
+        DEFAULT_TIME_LIMIT, "The run of `simulation` covers this much simulated time."
+    )
     mac: Annotated[str, choice("auto", "csma", "tsch", "orchestra")] = key(
-        "auto", "tsch: the minimal schedule. auto: csma or tsch, as the log shows."
+        "auto",
+        "The motes use this MAC. `tsch` is TSCH with the minimal schedule, and `orchestra` is "
+        "TSCH with Orchestra. `auto` chooses `csma` or `tsch` from the log, which cannot show "
+        "Orchestra.",
     )
     slotframe: Annotated[float, quantity(units.TIME, "10 ms", "60 s")] | None = key(
-        None, "Between a hop's cells. By default 70 ms, and 170 ms under Orchestra."
+        None,
+        "Under TSCH, the cells of one hop are this far apart. By default, they are 70 ms apart, "
+        "or 170 ms under Orchestra.",
     )
     senders: tuple[Text, ...] | None = key(
-        None, "The nodes that have traffic, sessions and updates. By default, all."
+        None,
+        "Only these nodes have traffic, sessions and updates, and the other nodes only forward. "
+        "By default, all nodes send.",
     )
     recorded: dict[str, RecordedTraffic] | None = key(
-        None, "The traffic that the motes send in the run, or {}. By default, `traffic`."
+        None,
+        "Each sender's firmware already sends this traffic in the Cooja run. It is taken out of "
+        "the log before the scenario's `traffic` is added, so that nothing counts twice. Entries "
+        "have the form of `traffic`, and `{}` means that nothing is sent. By default, the "
+        "recorded traffic is the scenario's `traffic`.",
     )
 
     @model_validator(mode="after")

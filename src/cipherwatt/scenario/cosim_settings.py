@@ -16,27 +16,44 @@ Length = Annotated[float, quantity(units.TIME, "1 ms", "1 y")]
 
 
 class Outage(Section):
-    at: Moment = key(..., "When it starts, such as 1 h.")
-    duration: Length = key(..., "How long the server cannot be reached, such as 5 min.")
+    at: Moment = key(..., "The outage starts at this time after power-up, such as 1 h.")
+    duration: Length = key(..., "The outage lasts this long, such as 5 min.")
 
 
 class Faults(Section):
-    drop: DatagramNumbers = key([], "These datagrams are lost, counting both directions from 1.")
-    outage: Outage | None = key(None, "One time in which the server cannot be reached.")
+    drop: DatagramNumbers = key(
+        [],
+        "The datagrams with these numbers are lost, such as `[3, 4]`. Datagrams are numbered from "
+        "1, counting both directions.",
+    )
+    outage: Outage | None = key(None, "The server cannot be reached during this one outage.")
     address_change: Annotated[tuple[float, ...], one_or_more(_MOMENT)] = key(
         [], "From each of these times on, the server sees the device at another address."
     )
-    stuck_rng: Moment | None = key(None, "From this time on, the entropy source gives only ones.")
-    corrupt_image: Flag = key(False, "One bit of each update is flipped after it was signed.")
+    stuck_rng: Moment | None = key(
+        None,
+        "From this time on, the entropy source gives only ones, and so does the chip's own RNG.",
+    )
+    corrupt_image: Flag = key(
+        False, "With `true`, one bit of each update is flipped after the update was signed."
+    )
 
 
 class Cosim(Section):
-    duration: Length = key("1 d", "The simulated time.")
-    firmware: Text | None = key(None, "Your ELF file, in place of the reference firmware.")
-    watchdog: Annotated[float, quantity(units.TIME, "1 ms", "1 h")] = key(
-        "10 s", "Firmware that computes for longer without waiting has hung."
+    duration: Length = key(
+        "1 d",
+        "The co-simulation covers this much simulated time. An operation that is under way at the "
+        "end has another hour to finish.",
     )
-    faults: Faults = key({}, "What goes wrong, and when.")
+    firmware: Text | None = key(
+        None,
+        "The co-simulation runs your firmware from this ELF file. By default, it runs "
+        "cipherwatt's reference firmware.",
+    )
+    watchdog: Annotated[float, quantity(units.TIME, "1 ms", "1 h")] = key(
+        "10 s", "Firmware that computes for longer than this without waiting counts as hung."
+    )
+    faults: Faults = key({}, "These keys inject faults into the co-simulation.")
 
     def elf(self, document: Node) -> Path | None:
         """No study reads it, so none needs it to be there."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import model_validator
 
 from cipherwatt.support import units
-from cipherwatt.support.documents.fields import Text, key, quantity
+from cipherwatt.support.documents.fields import ShortForm, Text, key, quantity
 from cipherwatt.support.documents.files import beside
 from cipherwatt.support.documents.section import Section
 from cipherwatt.support.documents.tree import Node
@@ -18,9 +18,20 @@ _FORMS = "Write `delta: 20 %`, or `delta: {old: v1.bin, new: v2.bin}`."
 
 
 class Delta(Section):
-    ratio: Annotated[float, _RATIO] | None = key(None, "The patch's share of the image.")
-    old: Text | None = key(None, "In place of a ratio: the image that the device has.")
-    new: Text | None = key(None, "The image that it gets. Both are raw binaries.")
+    ratio: Annotated[float, _RATIO] | None = key(
+        None, "The patch is this share of the full image. Give either `ratio`, or `old` and `new`."
+    )
+    old: Text | None = key(
+        None,
+        "This file is the image that the device has, as a raw binary of up to 8 MiB. cipherwatt "
+        "measures the patch from `old` to `new` with bsdiff and bzip2. A lighter compressor would "
+        "make a larger patch.",
+    )
+    new: Text | None = key(
+        None,
+        "This file is the image that the device gets, as a raw binary of up to 8 MiB. The file "
+        "gives the size of the image, so you can leave `ota.image` out.",
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -52,15 +63,10 @@ class Delta(Section):
         }
 
 
-class _OrARatio:
-    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
-        return {"anyOf": [dict(_RATIO.json_schema), handler(schema)]}
-
-
-DeltaOrRatio = Annotated[Delta, _OrARatio()]
+DeltaOrRatio = Annotated[Delta, ShortForm(_RATIO)]
 
 
 def require_image(image: int | None, delta: Delta | None) -> None:
     """Only two real images give the size themselves."""
     if image is None and not (delta and delta.new):
-        raise BadValueError("missing", "Add `image`. Its size, such as 256 KiB.", "image")
+        raise BadValueError("missing", "Add `image`, the size, such as 256 KiB.", "image")

@@ -25,36 +25,65 @@ NO_BOARD = "none"
 
 class DeviceChoice(Section):
     board: Text = key(
-        NO_BOARD, "A name from `cipherwatt list boards`, or a file. Loads alone need none."
+        NO_BOARD,
+        "The device is built on this board: a name from `cipherwatt list boards`, or the path of "
+        "a board file. A scenario that has only loads needs no board.",
     )
     radio: Text | None = key(
-        None, "In place of the board's: a name from `cipherwatt list radios`, or a file."
+        None,
+        "This radio replaces the board's own: a name from `cipherwatt list radios`, or the path "
+        "of a radio file. By default, the device has the board's radio.",
     )
     engine: Annotated[str, choice("auto", "renode", "table")] = key(
-        "auto", "Where cycles come from. auto: Renode if it is set up, else the shipped table."
+        "auto",
+        "This engine supplies the CPU cycles of the cryptography. `renode` runs the firmware in "
+        "the Renode emulator, and `table` looks the cycles up in a table of Renode's results that "
+        "comes with cipherwatt. `auto` uses Renode if it is set up, and otherwise the table.",
     )
     costs: Annotated[str, choice("auto", "measured", "emulated")] = key(
-        "auto", "auto: a measurement of our firmware, then emulation, then any measurement."
+        "auto",
+        "The costs of the cryptography are either `measured` on a real chip or `emulated`. `auto` "
+        "prefers a measurement of cipherwatt's own firmware, then emulation if Renode can time "
+        "the chip, and then any other measurement on the chip.",
     )
 
 
 class Reboots(Disturbance):
     duration: Duration | None = key(
         None,
-        "The CPU's time to start, without the seeding and the check of the image. "
-        "By default, the board's wake and 5 ms.",
+        "The CPU takes this long to start. Seeding the generator and checking the firmware image "
+        "come on top. By default, starting takes the board's wake-up time plus 5 ms.",
     )
 
 
 class DeviceSettings(RadioFigures, BoardFigures, DeviceChoice):
-    firmware: OwnFirmware | None = key(None, "Your own code, to price operations and loads by.")
-    image: WholeImage | None = key(None, "Your whole firmware, which is traced for its currents.")
-    accelerator: Text | None = key(
-        None, "In place of software: a name from `cipherwatt list accelerators`, or a file."
+    firmware: OwnFirmware | None = key(
+        None,
+        "Functions of your own firmware give the costs of operations and loads. Renode runs the "
+        "ELF file once, and the mean call of each function counts. A function can stand for a "
+        "load, an entry of `traffic`, `handshake`, `rekey`, `reseed`, `rng_demand` or `ota`.",
     )
-    reboots: Reboots | None = key(None, "Each loses the session, and seeds the generator anew.")
+    image: WholeImage | None = key(
+        None,
+        "Your whole firmware image stands for the device. Renode runs the image, and its trace "
+        "gives everything that the chip does. Add the parts outside the chip as loads.",
+    )
+    accelerator: Text | None = key(
+        None,
+        "This cryptographic accelerator takes over from software the operations that it supports. "
+        "Give a name from `cipherwatt list accelerators`, the path of an accelerator file, or "
+        "`none`. By default, the device has no accelerator.",
+    )
+    reboots: Reboots | None = key(
+        None,
+        "The device reboots, periodically or at random times. Each reboot ends the security "
+        "session and seeds the generator again.",
+    )
     measured: Flag | None = key(
-        None, "true: the sleep current and the loads hold all that the idle link does."
+        None,
+        "With `true`, the sleep current and the loads are measurements of the whole device. They "
+        "already include the polls, listening and beacons of the idle link, so cipherwatt does "
+        "not add those. You must then give `sleep_current`. By default, this key is `false`.",
     )
 
     @property
@@ -71,15 +100,33 @@ class DeviceSettings(RadioFigures, BoardFigures, DeviceChoice):
 
 class Rng(SourceChoice):
     generator: Annotated[str, choice(*names_of(SECURE, GENERAL), "none")] = key(
-        CTR_DRBG, "Keys need a secure one. none: each request reads the source."
+        CTR_DRBG,
+        "This generator makes the device's random bytes. With `none`, each request reads the "
+        "entropy source directly. A scenario that has handshakes needs a secure generator, so a "
+        "general-purpose one such as `xorshift32` is refused there.",
     )
-    reseed: Reseed | None = key(None, "Without it, the generator is never reseeded.")
+    reseed: Reseed | None = key(
+        None,
+        "The generator is reseeded at whichever of these limits is reached first. Give at least "
+        "one of `every`, `requests`, `bytes` and `preset`. Without `reseed`, the generator is "
+        "seeded only at boot.",
+    )
     read_size: Annotated[int, size("1 B", "1 KiB")] | None = key(
-        None, "The least that a seed reads from the source. By default 128 B for Mbed TLS's DRBGs."
+        None,
+        "Each seeding reads at least this much from the entropy source, however little entropy it "
+        "needs. By default, `ctr-drbg` and `hmac-drbg` read at least 128 B, as they do in Mbed "
+        "TLS, and other generators read only what they need.",
     )
-    demand: Demand | None = key(None, "Random bytes that the application draws.")
+    demand: Demand | None = key(
+        None,
+        "The application draws random bytes of its own on this schedule. The result lists these "
+        "requests as the operation `rng_demand`.",
+    )
     tokens: Flag | None = key(
-        None, "Each CoAP request draws its token. By default, where the policy follows requests."
+        None,
+        "With `true`, each CoAP request draws its token from the generator. By default, this key "
+        "is `true` if requests can trigger a reseed or if `generator` is `none`, and otherwise "
+        "`false`.",
     )
 
     @property

@@ -8,8 +8,17 @@ DEFAULT_SOURCE = "trng"
 
 
 class _Choice(Section):
-    source: Text = key(DEFAULT_SOURCE, "A name from `cipherwatt list entropy`, or a file.")
-    power_gated: Flag = key(False, "The source is off between uses, and each pays its start-up.")
+    source: Text = key(
+        DEFAULT_SOURCE,
+        "The generator's seeds come from this entropy source: a name from "
+        "`cipherwatt list entropy`, or the path of a source file. `trng` is the chip's own "
+        "hardware RNG, with bias correction.",
+    )
+    power_gated: Flag = key(
+        False,
+        "With `true`, the entropy source is switched off between uses. It then draws no idle "
+        "current, and each use pays for its start-up.",
+    )
 
 
 class SourceChoice(SourceFigures, _Choice):

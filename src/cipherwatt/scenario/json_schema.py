@@ -4,14 +4,16 @@ from typing import Any
 
 from cipherwatt.scenario.settings import Settings
 
+EXTENDS = (
+    "The scenario starts from the scenario file at this path, and its own keys override that "
+    "file's. Maps are merged, lists are replaced, and `null` removes an inherited key."
+)
+
 
 def json_schema() -> dict[str, Any]:
     schema = Settings.model_json_schema()
     schema["title"] = "cipherwatt scenario"
-    schema["properties"]["extends"] = {
-        "type": "string",
-        "description": "A scenario to start from. Maps merge and lists replace.",
-    }
+    schema["properties"]["extends"] = {"type": "string", "description": EXTENDS}
     # A file may leave a required key to the file that it extends, so only a whole one is held
     # to `battery`.
     schema["if"] = {"not": {"required": ["extends"]}}

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field, model_validator
 
-from cipherwatt.captures.settings import CapturedLoad
+from cipherwatt.captures.settings import CapturedLoadOrPath
 from cipherwatt.catalogue.figure import Current, Duration, Energy, figure
 from cipherwatt.model.parameter import Parameter
-from cipherwatt.scenario.recurring import Recurring
+from cipherwatt.scenario.recurring import Period, Recurring
 from cipherwatt.support import units
 from cipherwatt.support.documents.fields import Flag, Text, key
 from cipherwatt.support.errors import BadValueError
@@ -18,24 +18,60 @@ _EXCLUDED_BY = {"cost": ("duration", "current", "charge", "energy"), "charge": (
 
 
 class Load(Recurring):
-    leader: Text | None = Field(
-        None, alias="with", description="In place of `every`: other traffic or a load, by name."
+    every: Period | None = key(
+        None,
+        "The load runs with this period, such as 10 min. Give one of `every`, `rate` and `with`, "
+        "unless the load is always on.",
     )
-    duration: Duration | None = key(None, "How long it draws current each time, such as 20 ms.")
+    leader: Text | None = Field(
+        None,
+        alias="with",
+        description="The load runs whenever the traffic or the load of this name does, and has no "
+        "schedule of its own. Give `with` in place of `every` or `rate`.",
+    )
+    duration: Duration | None = key(
+        None, "The load draws current for this long each time, such as 20 ms."
+    )
     current: Current | None = key(
         None,
-        "On top of the sleep current, such as 1.5 mA. Alone, it is always on. "
-        "With `charge` or `energy`, it is the peak.",
+        "The load draws this current on top of the sleep current, such as 1.5 mA. A load that has "
+        "a `current` and nothing else is always on. With `charge` or `energy`, this current is "
+        "the load's peak.",
     )
-    charge: _Charge | None = key(None, "What it draws each time, such as 12 mC.")
-    energy: Energy | None = key(None, "In place of `charge`, such as 36 mJ.")
+    charge: _Charge | None = key(
+        None,
+        "The load draws this charge each time, such as 12 mC. Its peak is `current`. Without "
+        "`current`, the charge flows evenly for `duration`. With neither key, the load cannot "
+        "brown the device out.",
+    )
+    energy: Energy | None = key(
+        None,
+        "The load draws this energy each time, such as 36 mJ. Give `energy` in place of `charge`. "
+        "The energy is drawn at the regulator's output voltage, or without a regulator at the "
+        "battery's mean voltage over its whole discharge.",
+    )
     cost: Text | None = key(
-        None, "In place of those: an emulated or measured operation, such as sha256@4KiB."
+        None,
+        "The load is this emulated or measured operation of the board, such as `sha256@4KiB`, or "
+        "an operation that `cipherwatt calibrate` fitted. Give `cost` in place of `duration`, "
+        "`current`, `charge` and `energy`.",
     )
-    capture: CapturedLoad | None = key(None, "In place of those: a power analyser's file.")
-    wakes: Flag | None = key(None, "false: it runs without waking the CPU, so it pays no wake.")
+    capture: CapturedLoadOrPath | None = key(
+        None,
+        "The load draws what a power analyser recorded: the mean occurrence of one event, less "
+        "the recording's sleep floor. Give `capture` in place of `duration`, `current`, `charge`, "
+        "`energy` and `cost`. A path alone is short for `{file: PATH}`.",
+    )
+    wakes: Flag | None = key(
+        None,
+        "With `false`, the load runs without the CPU, so it pays for no wake-up. By default, this "
+        "key is `true`.",
+    )
     report: Flag | None = key(
-        None, "true: it is a report that was measured with its radio, so it needs a session."
+        None,
+        "With `true`, the load is a report to the server that was measured together with its "
+        "radio. On a link, the load then needs a session, and so triggers handshakes. The result "
+        "counts it under `traffic`. By default, this key is `false`.",
     )
 
     @property

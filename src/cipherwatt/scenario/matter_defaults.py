@@ -7,7 +7,7 @@ from cipherwatt.protocols import matter
 from cipherwatt.scenario.settings import Settings
 from cipherwatt.support.units import DAY_S
 
-_ON_ANY_LINK = {
+ON_ANY_LINK = {
     "link.server": "local",
     "security.type": "case",
     "security.key_exchange": "case",
@@ -34,7 +34,7 @@ def matter_defaults(settings: Settings) -> dict[str, Any]:
         return {}
     # A controller must be able to reach its devices.
     reachable = {"link.idle": link.kind.frugal_reachable_mode or link.idle}
-    return _ON_ANY_LINK | reachable | link.kind.matter_defaults
+    return ON_ANY_LINK | reachable | link.kind.matter_defaults
 
 
 def is_short_idle(settings: Settings) -> bool:

@@ -15,12 +15,24 @@ _FILES = ("elf", "platform", "script")
 
 
 class OwnFirmware(Section):
-    elf: Text = key(..., "The linked file, such as build/app.elf.")
-    functions: dict[str, Text] = key(..., "For an operation or a load, the function that does it.")
-    until: Text | None = key(None, "A symbol at which the run stops.")
-    time_limit: Annotated[float, TIME_LIMIT] = key(DEFAULT_TIME_LIMIT, "Of the device's time.")
-    platform: Text | None = key(None, "A .repl file, in place of Renode's model of the chip.")
-    script: Text | None = key(None, "A .resc file that gives the firmware its stimulus.")
+    elf: Text = key(..., "The firmware is in this linked ELF file, such as build/app.elf.")
+    functions: dict[str, Text] = key(
+        ...,
+        "Each entry names an operation or a load, and the function that does it, as in "
+        "`{sensor: read_sensor}`.",
+    )
+    until: Text | None = key(
+        None,
+        "The emulation stops when the firmware reaches this symbol. By default, it runs until the "
+        "firmware ends or reaches `time_limit`.",
+    )
+    time_limit: Annotated[float, TIME_LIMIT] = key(
+        DEFAULT_TIME_LIMIT, "The emulation stops after this much of the device's time."
+    )
+    platform: Text | None = key(
+        None, "This Renode platform file (.repl) replaces Renode's model of the chip."
+    )
+    script: Text | None = key(None, "This Renode script (.resc) gives the firmware its stimulus.")
 
     def function_for(self, operation: str) -> str | None:
         names = {name.casefold(): function for name, function in self.functions.items()}

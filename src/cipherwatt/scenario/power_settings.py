@@ -24,22 +24,40 @@ _KEYS_OF_TYPE = {
 
 
 class CapacitorChoice(Section):
-    model: Text | None = key(None, "A name from `cipherwatt list capacitors`, or a file.")
+    model: Text | None = key(
+        None,
+        "The capacitor is this hybrid capacitor: a name from `cipherwatt list capacitors`, or the "
+        "path of a capacitor file. The other keys override the model's figures.",
+    )
 
 
 class Capacitor(CapacitorFigures, CapacitorChoice):
-    """Its figures win over those of its model."""
+    """A capacitor across the cells. Figures that are given here override its model's."""
 
 
 class Regulator(Section):
-    type: Annotated[str, choice(*_KEYS_OF_TYPE)] = key(..., "ldo or dcdc.")
-    voltage: WorkingVoltage = key(..., "Its output, such as 3.3 V.")
-    quiescent_current: Current = key(..., "What it draws from the cell unloaded, such as 1 uA.")
-    dropout: Voltage | None = key(None, "ldo: what it loses at the peak current.")
-    efficiency: Annotated[Parameter, figure(units.RATIO, "1 %", "100 %")] | None = key(
-        None, "dcdc: without the quiescent current."
+    type: Annotated[str, choice(*_KEYS_OF_TYPE)] = key(
+        ..., "The regulator is either linear (`ldo`) or a switching converter (`dcdc`)."
     )
-    least_input: WorkingVoltage | None = key(None, "dcdc: below this, its output fails.")
+    voltage: WorkingVoltage = key(..., "The regulator puts out this voltage, such as 3.3 V.")
+    quiescent_current: Current = key(
+        ..., "The regulator draws this current from the cells with no load, such as 1 uA."
+    )
+    dropout: Voltage | None = key(
+        None,
+        "A linear regulator loses this voltage at the peak current. `type: ldo` needs this key, "
+        "and `type: dcdc` refuses it.",
+    )
+    efficiency: Annotated[Parameter, figure(units.RATIO, "1 %", "100 %")] | None = key(
+        None,
+        "A converter has this efficiency, leaving its quiescent current aside. `type: dcdc` needs "
+        "this key, and `type: ldo` refuses it.",
+    )
+    least_input: WorkingVoltage | None = key(
+        None,
+        "A converter's output fails when its input falls below this voltage. `type: dcdc` needs "
+        "this key, and `type: ldo` refuses it.",
+    )
 
     @model_validator(mode="after")
     def _has_the_keys_of_its_type(self) -> "Regulator":
@@ -55,18 +73,34 @@ class Regulator(Section):
 
 class CellChoice(Section):
     model: Text = key(
-        ..., "A name from `cipherwatt list batteries`, a file, or an Otii or Keithley profile."
+        ...,
+        "The cells are of this model: a name from `cipherwatt list batteries`, or the path of a "
+        "battery file, an Otii profile (.json) or a Keithley 2281S model (.csv).",
     )
 
 
 class Cell(BatteryFigures, CellChoice):
-    series: Count = key(1, "Cells in series. `voltage` is that of one.")
-    parallel: Count = key(1, "Such strings in parallel. `capacity` is that of one cell.")
+    series: Count = key(
+        1,
+        "Each string of the battery has this many cells in series. `voltage` stays that of one "
+        "cell.",
+    )
+    parallel: Count = key(
+        1, "The battery has this many strings in parallel. `capacity` stays that of one cell."
+    )
     shelf_time: Annotated[float, quantity(units.TIME, "0 s", "100 y")] = key(
-        "0 s", "Stored at 20 degC before power-up."
+        "0 s", "The battery is stored at 20 degC for this long before power-up."
     )
     temperature: Annotated[float | Seasons | Logged, SURROUNDINGS] = key(
-        "20 degC", "A constant, {mean, seasonal, daily, coldest}, or {file: site.csv}."
+        "20 degC",
+        "The cells and the board are at this temperature, which cannot carry a spread. Give a "
+        "constant such as `-10 degC`, seasons such as "
+        "`{mean: 9 degC, seasonal: 12 K, daily: 5 K}`, or a log such as `{file: site.csv}`.",
     )
-    capacitor: Capacitor | None = key(None, "A buffer across the cell's terminals.")
-    regulator: Regulator | None = key(None, "Between the cell and the device.")
+    capacitor: Capacitor | None = key(
+        None,
+        "A capacitor lies across the cells, before any regulator, and buffers pulses of current.",
+    )
+    regulator: Regulator | None = key(
+        None, "A voltage regulator stands between the cells and the device."
+    )

@@ -12,15 +12,21 @@ from cipherwatt.support.errors import BadValueError
 
 Period = Annotated[float, period("1 ms")]
 Wait = Annotated[float, quantity(units.TIME, "0 s", "100 y")]
+Rate = Annotated[float, quantity(units.RATE, "0 /s", "1000 /s")]
 Share = Annotated[float, quantity(units.RATIO, "0 %", "100 %")]
 
 _BEYOND_ANY_HORIZON_S = 101 * units.YEAR_S
 
 
 class Recurring(Section):
-    every: Period | None = key(None, "The period.")
-    rate: Annotated[float, quantity(units.RATE, "0 /s", "1000 /s")] | None = key(
-        None, "In place of `every`: the mean rate, at random times."
+    every: Period | None = key(
+        None,
+        "The operation repeats with this period, such as 10 min. Give either `every` or `rate`.",
+    )
+    rate: Rate | None = key(
+        None,
+        "The operation happens at random times (a Poisson process) with this mean rate, such as "
+        "40 /d. Give `rate` in place of `every`.",
     )
 
     def _is_scheduled_otherwise(self) -> bool:
@@ -48,8 +54,21 @@ class Recurring(Section):
 
 
 class Disturbance(Recurring):
+    every: Period | None = key(
+        None,
+        "The event repeats with this period, which must be at least 1 s. Give `every` or `rate`, "
+        "or give `first` alone for a single event.",
+    )
+    rate: Rate | None = key(
+        None,
+        "The event happens at random times (a Poisson process) with this mean rate, which must be "
+        "at most 1 /s. Give `rate` in place of `every`.",
+    )
     first: Wait | None = key(
-        None, "By default, after 0.382 of the period. Without `every`, it happens once."
+        None,
+        "The first event comes this long after power-up. Without `every`, it is the only event. "
+        "`first` cannot be combined with `rate`. By default, the first event comes after 0.382 of "
+        "the period, which keeps the events out of step with the device's own timers.",
     )
 
     def _is_scheduled_otherwise(self) -> bool:

@@ -25,18 +25,28 @@ class Reseed(Section):
     """Whichever limit is reached first calls for a reseed."""
 
     preset: Annotated[str, choice(*PRESETS)] | None = key(
-        None, "muller: 600 s or 2^20 requests. mbedtls: 10,000 requests. Other keys override it."
+        None,
+        "A preset copies the limits of a known implementation, and the other keys override it. "
+        "`muller` reseeds at the first request after 600 s or 2^20 requests. `mbedtls` reseeds "
+        "after 10,000 requests.",
     )
-    every: Period = key("never", "The time between reseeds, such as 10 min.")
+    every: Period = key(
+        "never", "The generator is reseeded when its seed is this old, such as 10 min."
+    )
     requests: Annotated[int, whole(1, 2**48)] | None = key(
-        None, "The most that one seed serves. 1 reseeds at every request."
+        None,
+        "One seed serves at most this many requests for random bytes. With 1, every request "
+        "reseeds.",
     )
     bytes: Annotated[int, size("1 B", "1048576 MiB")] | None = key(
-        None, "The output after which the next request reseeds."
+        None, "Once a seed has produced this much output, the next request reseeds."
     )
-    bits: Annotated[int, whole(128, 512)] = key(256, "The entropy drawn for each.")
+    bits: Annotated[int, whole(128, 512)] = key(256, "Each reseed draws this many bits of entropy.")
     trigger: Annotated[str, choice("timer", "request")] = key(
-        "timer", "For `every`: a timer wakes the device, or it waits for the next request."
+        "timer",
+        "The trigger says what happens when `every` has passed. With `timer`, a timer wakes the "
+        "device to reseed. With `request`, the reseed waits for the next request for random "
+        "bytes.",
     )
 
     @model_validator(mode="before")
@@ -65,4 +75,4 @@ class Reseed(Section):
 
 
 class Demand(Recurring):
-    size: Request = key(..., "The bytes in each request, such as 16 B.")
+    size: Request = key(..., "Each request draws this many random bytes, such as 16 B.")

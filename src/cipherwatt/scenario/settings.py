@@ -29,25 +29,92 @@ Span = Annotated[float, quantity(units.TIME, "1 s", "100 y")]
 class Settings(Section):
     """A cipherwatt scenario."""
 
-    version: Annotated[int, whole(1, 1)] = key(1, "The version of the file's format.")
-    name: Text | None = key(None, "By default, the file's name.")
-    seed: Annotated[int, whole(0, 2**63 - 1)] = key(1, "For all that is random.")
-    horizon: Span = key("30 y", "Stop here if the battery lasts longer.")
-    target: Span | None = key(None, "Report the probability of reaching it.")
-    model_error: Flag = key(True, "false: the interval holds the spreads of the inputs alone.")
-    device: DeviceSettings = key({}, "For example `device: {board: nrf52840}`.")
-    battery: Cell = key(..., "For example `battery: {model: cr2032}`.")
-    link: Link | None = key(None, "Needed for traffic and updates.")
-    network: Network | None = key(None, "Many such devices, in place of one.")
-    protocol: Protocol = key({}, "What carries traffic and updates.")
-    security: Security = key({}, "What protects them.")
-    rng: Rng | None = key(None, "The random number generator.")
-    traffic: dict[str, Traffic] = key({}, "Messages, by a name of yours.")
-    loads: dict[str, Load] = key({}, "Anything else that draws current, by a name of yours.")
-    ota: Ota | None = key(None, "Firmware updates over the air.")
-    cosim: Cosim | None = key(None, "For the command of that name. `run` uses none of it.")
-    sweep: dict[str, Any] = key({}, "Keys to vary in a study. `run` checks them and uses none.")
-    budgets: Budgets = key({}, "Limits that `check` holds a result to, by its paths.")
+    version: Annotated[int, whole(1, 1)] = key(
+        1, "The scenario is written in this version of the file format."
+    )
+    name: Text | None = key(
+        None,
+        "Summaries, reports and results call the scenario by this name. By default, the name is "
+        "that of the file, without its ending.",
+    )
+    seed: Annotated[int, whole(0, 2**63 - 1)] = key(
+        1,
+        "Every random number of a run comes from this seed. The same inputs, seed and engines "
+        "give the same output, byte for byte.",
+    )
+    horizon: Span = key("30 y", "The simulation stops at this time if the battery lasts longer.")
+    target: Span | None = key(
+        None,
+        "The battery should last this long. The result then gives the probability of reaching the "
+        "target, and the headroom: the further current that the board may draw and still reach "
+        "it. The target cannot be longer than `horizon`.",
+    )
+    model_error: Flag = key(
+        True,
+        "With `true`, the 5-95 % interval of the life includes the model's own error, which is "
+        "learnt from measured devices. With `false`, the interval includes only the spreads of "
+        "the inputs.",
+    )
+    device: DeviceSettings = key(
+        {},
+        "The `device` section names the board, as in `device: {board: nrf52840}`, and overrides "
+        "figures of the board and its radio.",
+    )
+    battery: Cell = key(
+        ..., "The `battery` section describes the power supply, as in `battery: {model: cr2032}`."
+    )
+    link: Link | None = key(
+        None,
+        "The `link` section describes the radio link, its loss, and the server at the other end. "
+        "A scenario needs a link if it has `traffic`, `security`, `ota` or `network`.",
+    )
+    network: Network | None = key(
+        None,
+        "The `network` section replaces the single device with many, which all have the "
+        "scenario's hardware and traffic. The result gives the life of each device.",
+    )
+    protocol: Protocol = key(
+        {},
+        "The `protocol` section chooses the application protocol that carries the traffic and the "
+        "updates, and sets its timers.",
+    )
+    security: Security = key(
+        {},
+        "The `security` section says what protects the traffic and the updates, and how often the "
+        "device renews its keys.",
+    )
+    rng: Rng | None = key(
+        None,
+        "The `rng` section chooses the random number generator and its entropy source, and says "
+        "when the generator is reseeded.",
+    )
+    traffic: dict[str, Traffic] = key(
+        {},
+        "The `traffic` section lists the messages that the device exchanges with the server. Give "
+        "each of up to 32 entries a name of your own, such as `reading`.",
+    )
+    loads: dict[str, Load] = key(
+        {},
+        "The `loads` section lists everything else that draws current, such as a sensor or an "
+        "LED. Give each of up to 32 entries a name of your own.",
+    )
+    ota: Ota | None = key(None, "The `ota` section describes firmware updates over the air.")
+    cosim: Cosim | None = key(
+        None,
+        "The `cosim` section sets up `cipherwatt cosim`, which runs real firmware against the "
+        "simulated link. `cipherwatt run` uses none of these keys.",
+    )
+    sweep: dict[str, Any] = key(
+        {},
+        "The `sweep` section lists the keys that a study varies, each with its values. "
+        "`cipherwatt run` checks that the keys and values are valid, and does not use them.",
+    )
+    budgets: Budgets = key(
+        {},
+        "The `budgets` section sets limits on the result, which `cipherwatt check` enforces. Each "
+        "of up to 200 entries is named by the path of a number in the result, such as "
+        "`lifetime_s.p05`.",
+    )
 
     _loses_ram: bool = False
 

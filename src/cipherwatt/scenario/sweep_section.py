@@ -12,14 +12,20 @@ from cipherwatt.support.errors import BadValueError, input_error
 
 CASES, SAMPLES = "cases", "samples"
 
-_COUNT = whole(2, 1_000_000)
+COUNT = whole(2, 1_000_000)
 
 
 class Range(Section):
-    start: Any = Field(alias="from", description="The first value.")
-    to: Any = key(..., "The last value.")
-    steps: Annotated[int, _COUNT] | None = key(None, "How many values. Without, it is sampled.")
-    scale: Annotated[str, choice("linear", "log")] = key("linear", "How they are spaced.")
+    start: Any = Field(alias="from", description="The range starts at this value.")
+    to: Any = key(..., "The range ends at this value, which it includes.")
+    steps: Annotated[int, COUNT] | None = key(
+        None,
+        "The range has this many values. For a count or a size, the values are rounded and "
+        "repeats are dropped. A range without `steps` is sampled, and needs `sweep.samples`.",
+    )
+    scale: Annotated[str, choice("linear", "log")] = key(
+        "linear", "The values are evenly spaced on this scale."
+    )
 
 
 def swept_values(sweep: Node) -> Iterator[dict[str, Node]]:
@@ -49,7 +55,7 @@ def samples_of(sweep: Node) -> int | None:
     if (samples := sweep.child(SAMPLES)) is None:
         return None
     try:
-        return int(_COUNT.read(samples.plain()))
+        return int(COUNT.read(samples.plain()))
     except BadValueError as error:
         raise input_error(samples.place, "sweep.samples", error.problem, error.fix) from None
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from cipherwatt.catalogue.by_temperature import COLDEST, HOTTEST, TEMPERATURE
 from cipherwatt.support import units
-from cipherwatt.support.documents.fields import TEXT, Parsed, quantity
+from cipherwatt.support.documents.fields import TEXT, InnerKey, Parsed, quantity
 from cipherwatt.support.documents.section import known_entries
 from cipherwatt.support.errors import BadValueError, quoted
 
@@ -36,12 +36,50 @@ def _read_unit(value: object) -> str:
 
 _AMPLITUDE = quantity(units.TEMPERATURE_STEP, "0 K", "100 K")
 _SEASON_KEYS = {
-    "mean": TEMPERATURE,
-    "seasonal": _AMPLITUDE,
-    "daily": _AMPLITUDE,
-    "coldest": quantity(units.TIME, "0 s", "1 y"),
+    "mean": InnerKey(
+        TEMPERATURE,
+        None,
+        "The temperature swings around this mean, as the sum of a yearly and a daily cosine. Give "
+        "either `mean` or `file`.",
+    ),
+    "seasonal": InnerKey(
+        _AMPLITUDE,
+        "0 K",
+        "With `mean`, the yearly cosine has this amplitude, which is half of the swing from "
+        "winter to summer. An amplitude is a difference, so `9 degF` is 5 K.",
+    ),
+    "daily": InnerKey(
+        _AMPLITUDE,
+        "0 K",
+        "With `mean`, the daily cosine has this amplitude, which is half of the swing from night "
+        "to day.",
+    ),
+    "coldest": InnerKey(
+        quantity(units.TIME, "0 s", "1 y"),
+        "6 months",
+        "With `mean`, the coldest moment of the year comes this long after power-up.",
+    ),
 }
-_LOG_KEYS = {"file": TEXT, "column": TEXT, "unit": Parsed(_read_unit, {"type": "string"})}
+_LOG_KEYS = {
+    "file": InnerKey(
+        TEXT,
+        None,
+        "The temperature follows the log in this CSV file of times and temperatures. The log "
+        "starts at power-up, and repeats when it ends.",
+    ),
+    "column": InnerKey(
+        TEXT,
+        None,
+        "With `file`, the temperatures are in the column that has this heading. By default, they "
+        "are in the column that has `temp` or a unit of temperature in its heading.",
+    ),
+    "unit": InnerKey(
+        Parsed(_read_unit, {"type": "string"}, takes="a unit, such as `degC`, `degF` or `K`"),
+        None,
+        "With `file`, the temperatures are in this unit. By default, the heading or each cell "
+        "gives the unit.",
+    ),
+}
 _KEYS = _SEASON_KEYS | _LOG_KEYS
 
 
@@ -61,7 +99,7 @@ def _read(given: object) -> float | Seasons | Logged:
             fix = "Keep one. To drop one that is inherited, set it to null."
             raise BadValueError(f"it does not go with `{kind}`", fix, name)
         try:
-            values[name] = own[name].read(entry)
+            values[name] = own[name].parsed.read(entry)
         except BadValueError as error:
             raise BadValueError(error.problem, error.fix, name) from None
     return Logged(**values) if kind == "file" else _within_range(Seasons(**values))
@@ -80,14 +118,18 @@ def _write(known: float | Seasons | Logged) -> Any:
     if not isinstance(known, Seasons | Logged):
         return TEMPERATURE.write(known)
     given = {name: value for name, value in asdict(known).items() if value is not None}
-    return {name: _KEYS[name].write(value) for name, value in given.items()}
+    return {name: _KEYS[name].parsed.write(value) for name, value in given.items()}
 
 
 _MAP_SCHEMA = {
     "type": "object",
-    "properties": {
-        name: {"anyOf": [each.json_schema, {"type": "null"}]} for name, each in _KEYS.items()
-    },
+    "properties": {name: each.json_schema for name, each in _KEYS.items()},
     "additionalProperties": False,
 }
-SURROUNDINGS = Parsed(_read, {"anyOf": [TEMPERATURE.json_schema, _MAP_SCHEMA]}, _write)
+SURROUNDINGS = Parsed(
+    _read,
+    {"anyOf": [TEMPERATURE.json_schema, _MAP_SCHEMA]},
+    _write,
+    takes=TEMPERATURE.takes,
+    inner_keys=_KEYS,
+)

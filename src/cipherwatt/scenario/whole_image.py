@@ -17,14 +17,24 @@ _FILES = ("elf", "platform", "script", "peer", "peer_script")
 
 
 class WholeImage(Section):
-    elf: Text = key(..., "The linked file as it is flashed, such as build/zephyr/zephyr.elf.")
-    time_limit: Annotated[float, IMAGE_TIME_LIMIT] | None = key(
-        None, "Of the device's time. By default 10 min to 3 d, the longer the less it computes."
+    elf: Text = key(
+        ..., "The image is this linked ELF file, as you flash it, such as build/zephyr/zephyr.elf."
     )
-    platform: Text | None = key(None, "A .repl file, in place of Renode's model of the chip.")
-    script: Text | None = key(None, "A .resc file that gives the firmware its stimulus.")
-    peer: Text | None = key(None, "The image at the other end of the radio link.")
-    peer_script: Text | None = key(None, "A .resc file that gives the peer its stimulus.")
+    time_limit: Annotated[float, IMAGE_TIME_LIMIT] | None = key(
+        None,
+        "The trace covers this much of the device's time. By default, it covers at least 10 min, "
+        "and goes on until the CPU has computed for 1 s in all or until 3 d have passed.",
+    )
+    platform: Text | None = key(
+        None, "This Renode platform file (.repl) replaces Renode's model of the chip."
+    )
+    script: Text | None = key(None, "This Renode script (.resc) gives the firmware its stimulus.")
+    peer: Text | None = key(
+        None, "The image in this second ELF file runs at the other end of the radio link."
+    )
+    peer_script: Text | None = key(
+        None, "This Renode script (.resc) gives the peer its stimulus. It needs `peer`."
+    )
 
     @model_validator(mode="after")
     def _has_a_peer_for_its_script(self) -> "WholeImage":

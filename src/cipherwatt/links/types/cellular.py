@@ -55,23 +55,44 @@ _Current = Annotated[float, quantity(units.CURRENT, "0 A", "10 mA")]
 
 
 class CellularSettings(Section):
-    coverage: Text = key("normal", "good, normal, weak, extended, or on NB-IoT extreme.")
-    release_assistance: Flag = key(False, "The device tells the network when it has finished.")
+    coverage: Text = key(
+        "normal",
+        "The device has this level of coverage, which sets its repetitions and its transmit "
+        "power. The levels are `good`, `normal`, `weak` and `extended`, and on NB-IoT also "
+        "`extreme`. A stack file can define others.",
+    )
+    release_assistance: Flag = key(
+        False,
+        "With `true`, the device tells the network when it has finished, and the network releases "
+        "the connection early. Not every real network honours this request.",
+    )
     connected_time: Annotated[float, quantity(units.TIME, "1 s", "10 min")] = key(
-        "10 s", "The network keeps the connection for this long after the last packet."
+        "10 s",
+        "The network keeps the connection for this long after the last packet. This is the "
+        "network's inactivity timer.",
     )
     drx: Annotated[float, period("10 ms")] | None = key(
         None,
-        "Its cycle of listening meanwhile, or never for no DRX. By default, the stack's.",
+        "During `connected_time`, the modem listens once in each DRX cycle of this length, which "
+        "can be at most 10.24 s. With `never`, the receiver stays on. By default, the stack gives "
+        "the cycle: 320 ms on `lte-m`, and 2.048 s on `nb-iot`.",
     )
     # 3GPP TS 24.008, 10.5.7.4 and 10.5.7.4a: 31 units of 6 min, and 31 of 320 h.
     active_time: Annotated[float, quantity(units.TIME, "0 s", "186 min")] = key(
-        "0 s", "T3324: before PSM, the device can be paged for this long."
+        "0 s",
+        "The modem listens for paging for this long before it enters power saving mode (PSM). "
+        "This is the timer T3324.",
     )
     tau: Annotated[float, quantity(units.TIME, "1 min", "9920 h")] = key(
-        "1 d", "T3412: after this silence the device makes a tracking-area update."
+        "1 d",
+        "After a silence of this length, the device makes a tracking-area update, which the "
+        "result lists as the operation `tau`. This is the timer T3412.",
     )
-    edrx: Annotated[float, _CYCLE] = key("81.92 s", "With `idle: edrx`: the period of paging.")
+    edrx: Annotated[float, _CYCLE] = key(
+        "81.92 s",
+        "With `link.idle: edrx`, the network pages the device with this period. The period must "
+        "be an eDRX cycle of 3GPP TS 24.008, or the network's plain paging cycle.",
+    )
 
 
 class Coverage(Section):
@@ -313,7 +334,8 @@ LTE_M = LinkType(
     timeout_of_long_flights_s=9.0,
     own_section=OwnSection(
         "cellular",
-        "For LTE-M and NB-IoT.",
+        "These keys apply to LTE-M and NB-IoT. The network decides most of them, so give the "
+        "values that your network grants.",
         CellularSettings,
         CellularNetwork,
         lambda chosen, network, stack: _Modem(chosen, network, stack.idle).profile(stack),

@@ -4,7 +4,7 @@ import difflib
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -25,6 +25,10 @@ class Parsed:
     read: Callable[[Any], Any]
     json_schema: Mapping[str, Any]
     write: Callable[[Any], Any] = lambda value: value
+    takes: str = ""
+    """The values that `read` accepts, in words for the manual: "a time, from 1 s to 1 d"."""
+    inner_keys: Mapping[str, "InnerKey"] = field(default_factory=dict)
+    """The keys that `read` also accepts as a map, where no section declares them."""
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> CoreSchema:
         writer = core_schema.plain_serializer_function_ser_schema(self.write)
@@ -34,15 +38,44 @@ class Parsed:
         return dict(self.json_schema)
 
 
+@dataclass(frozen=True)
+class InnerKey:
+    """A key of a map that a `Parsed` reads by itself. Its default is as for `key`."""
+
+    parsed: Parsed
+    default: object
+    description: str
+
+    @property
+    def json_schema(self) -> dict[str, Any]:
+        options = [self.parsed.json_schema, {"type": "null"}]
+        return {"anyOf": options, "description": self.description}
+
+
+@dataclass(frozen=True)
+class ShortForm:
+    """Annotates a section that may also be written as one value, which the section reads."""
+
+    parsed: Parsed
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
+        return {"anyOf": [dict(self.parsed.json_schema), handler(schema)]}
+
+
 def key(default: object, description: str) -> Any:
-    """A key whose default is written as a user would write it; `...` makes it required."""
+    """A key whose default is written as a user would write it; `...` makes it required.
+
+    A scenario's descriptions are whole sentences without links, because editors show them as well
+    as the manual. The error for a missing key quotes its description, so keep that one short.
+    """
     return Field(default, description=description, validate_default=True)
 
 
 def implied_key(placeholder: object, description: str) -> Any:
     """A key whose default follows from other keys, so that the JSON Schema states none.
 
-    It holds `placeholder` until the scenario has been loaded.
+    It holds `placeholder` until the scenario has been loaded. Its description must say where the
+    default comes from, in a sentence that starts with "By default".
     """
     return Field(
         default_factory=lambda: placeholder, description=description, validate_default=True
@@ -62,6 +95,12 @@ def nearest(word: str, known: Iterable[str]) -> str:
     """Gives the start of a fix that suggests the closest key, or name of the user's own."""
     close = difflib.get_close_matches(word[:MAX_TEXT].casefold(), list(known), n=1)
     return f"Did you mean '{close[0]}'? " if close else ""
+
+
+def alternatives(values: Iterable[object]) -> str:
+    """Lists values for the manual, as in "`a`, `b` or `c`"."""
+    *others, last = (f"`{each}`" for each in values)
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def read_quantity(value: object, dimension: Dimension, least: str, most: str) -> float:
@@ -88,6 +127,7 @@ def quantity(dimension: Dimension, least: str, most: str) -> Parsed:
         lambda value: read_quantity(value, dimension, least, most),
         quantity_schema(dimension),
         lambda number: units.exact_text(number, dimension),
+        takes=f"{dimension.noun}, from {least} to {most}",
     )
 
 
@@ -105,6 +145,7 @@ def period(least: str) -> Parsed:
         read,
         {"type": "string", "examples": ["10 min", "never"]},
         lambda seconds: "never" if math.isinf(seconds) else time.write(seconds),
+        takes=f"{time.takes}, or `never`",
     )
 
 
@@ -117,7 +158,7 @@ def size(least: str, most: str) -> Parsed:
             raise BadValueError(f"{quoted(str(value))} is not whole bytes", "Round it up.")
         return math.ceil(number)
 
-    return Parsed(read, quantity_schema(units.SIZE), lambda n: units.exact_text(n, units.SIZE))
+    return replace(quantity(units.SIZE, least, most), read=read)
 
 
 def number(least: float, most: float) -> Parsed:
@@ -132,7 +173,11 @@ def number(least: float, most: float) -> Parsed:
             raise BadValueError(f"found {quoted(text)}", f"Write {wanted}.")
         return float(text)
 
-    return Parsed(read, {"type": "number", "minimum": least, "maximum": most})
+    return Parsed(
+        read,
+        {"type": "number", "minimum": least, "maximum": most},
+        takes=f"a number, from {least:g} to {most:g}",
+    )
 
 
 def whole(least: int, most: int) -> Parsed:
@@ -146,7 +191,8 @@ def whole(least: int, most: int) -> Parsed:
             raise BadValueError(f"found {quoted(text)}", f"Write {wanted}.")
         return int(number)
 
-    return Parsed(read, {"type": "integer", "minimum": least, "maximum": most})
+    takes = f"a whole number, from {least:,} to {most:,}" if least < most else f"`{least}`"
+    return Parsed(read, {"type": "integer", "minimum": least, "maximum": most}, takes=takes)
 
 
 def choice(*names: str) -> Parsed:
@@ -159,7 +205,7 @@ def choice(*names: str) -> Parsed:
             return text.casefold()
         raise BadValueError(f"unknown name {quoted(text)}", what_there_is(text, names))
 
-    return Parsed(read, {"enum": list(names)})
+    return Parsed(read, {"enum": list(names)}, takes=alternatives(names))
 
 
 def whole_choice(*numbers: int) -> Parsed:
@@ -169,7 +215,7 @@ def whole_choice(*numbers: int) -> Parsed:
             raise BadValueError(f"found {quoted(text)}", f"Write {wanted}.")
         return int(text)
 
-    return Parsed(read, {"enum": list(numbers)})
+    return Parsed(read, {"enum": list(numbers)}, takes=alternatives(numbers))
 
 
 def one_or_more(each: Parsed, most: int = 1000) -> Parsed:
@@ -182,7 +228,8 @@ def one_or_more(each: Parsed, most: int = 1000) -> Parsed:
         return tuple(map(each.read, entries))
 
     schema = {"anyOf": [each.json_schema, {"type": "array", "items": each.json_schema}]}
-    return Parsed(read, schema, lambda values: list(map(each.write, values)))
+    takes = f"{each.takes}, or a list of up to {most:,} of those"
+    return Parsed(read, schema, lambda values: list(map(each.write, values)), takes=takes)
 
 
 def _read_flag(value: object) -> bool:
@@ -207,8 +254,8 @@ def check_name(name: str) -> None:
         raise BadValueError(f"{quoted(name)} cannot be a name", fix, name)
 
 
-FLAG = Parsed(_read_flag, {"type": "boolean"})
-TEXT = Parsed(_read_text, {"type": ["string", "number"]})
+FLAG = Parsed(_read_flag, {"type": "boolean"}, takes="`true` or `false`")
+TEXT = Parsed(_read_text, {"type": ["string", "number"]}, takes="text")
 
 Flag = Annotated[bool, FLAG]
 Text = Annotated[str, TEXT]

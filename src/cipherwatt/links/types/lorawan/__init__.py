@@ -15,7 +15,11 @@ LORAWAN = LinkType(
     idle_modes=(OFF,),
     usual_stacks=dict.fromkeys((None, OFF.name), "lorawan"),
     own_section=OwnSection(
-        "lorawan", "For LoRaWAN.", regions.LorawanSettings, regions.LorawanNetwork, regions.profile
+        "lorawan",
+        "These keys apply to LoRaWAN.",
+        regions.LorawanSettings,
+        regions.LorawanNetwork,
+        regions.profile,
     ),
     defaults={"protocol.type": "native", "security.type": "native", "link.server": "local"},
     protocols=("native",),

@@ -27,11 +27,25 @@ _UNUSED_KEYS = (
 
 
 class LorawanSettings(Section):
-    region: Text = key("eu868", "eu868 or us915.")
-    spreading_factor: _Factor = key(9, "Of the uplinks. Each step up about doubles the airtime.")
-    confirmed: Flag = key(False, "The network acknowledges each uplink.")
+    region: Text = key(
+        "eu868",
+        "The device follows the rules of this region: `eu868` or `us915`. A stack file can define "
+        "others.",
+    )
+    spreading_factor: _Factor = key(
+        9,
+        "Uplinks use this spreading factor, and each step up about doubles their airtime. Give "
+        "the factor on which your network's ADR settles. `us915` allows at most 10.",
+    )
+    confirmed: Flag = key(
+        False,
+        "With `true`, the network acknowledges each uplink. `protocol.confirmable` does not apply "
+        "to LoRaWAN.",
+    )
     transmissions: Annotated[int, whole(1, 15)] = key(
-        1, "NbTrans: an uplink is sent so often, or until a downlink answers it."
+        1,
+        "The device sends each uplink this many times, or until a downlink answers it. This is "
+        "LoRaWAN's NbTrans.",
     )
 
 
