@@ -4,6 +4,7 @@ import dataclasses
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,12 +14,14 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 from click.testing import CliRunner
+from manual.pages import Command, Page, SaveFile
 from markdown_it import MarkdownIt
 from ruamel.yaml import YAML
-from support import DAY, NO_ENGINES, ROOT, SLEEPER, SOIL, YEAR, cli, soil
+from support import DAY, ROOT, SLEEPER, SOIL, YEAR, cli, soil
 
 import cipherwatt
 from cipherwatt.cli.scenarios import check as check_command
+from cipherwatt.support.folders import home
 
 MINUS = "\N{MINUS SIGN}"
 LIFE, CYCLES, KEY_AGE = "lifetime_s.median", "operations.handshake.cycles", "exposure_s.session_key"
@@ -358,30 +361,41 @@ def test_limits_that_need_a_baseline_are_visibly_not_checked_without_one():
 
 
 @pytest.mark.long
-def test_the_job_in_the_docs_fails_a_costlier_handshake_and_shows_why(tmp_path):
-    manual = (ROOT / "docs/reference/check.md").read_text()
-    budgets, workflow, _ = map(
-        YAML(typ="safe").load, re.findall(r"```yaml\n(.*?)```", manual, re.S)
-    )
-    job = workflow["jobs"]["check"]
-    for folder, authentication in (("base", "server"), ("head", "mutual")):
-        overrides = {**NO_ENGINES, **budgets, "security.authentication": authentication}
-        (tmp_path / folder).mkdir()
-        scenario = cipherwatt.load(SOIL, set=overrides).to_dict()
-        (tmp_path / folder / job["env"]["SCENARIO"]).write_text(json.dumps(scenario))
+def test_the_job_in_the_docs_builds_both_sides_fails_a_costly_change_and_shows_why(tmp_path):
+    steps = list(Page(ROOT / "docs/tutorial/firmware-in-ci.md").steps())
+    files = {step.name: step.text for step in steps if isinstance(step, SaveFile)}
+    job = YAML(typ="safe").load(files.pop(".github/workflows/battery.yml"))["jobs"]["check"]
+    for checkout in ("base", "head"):
+        (tmp_path / checkout).mkdir()
+        for name, text in files.items():
+            (tmp_path / checkout / name).write_text(text, encoding="utf-8")
+    commands = (step.script for step in steps if isinstance(step, Command))
+    costly_edit = next(each for each in commands if each.startswith("sed "))
+    subprocess.run(["bash", "-ec", costly_edit], cwd=tmp_path / "head", check=True)
+
     environment = {
         **os.environ,
         "SCENARIO": job["env"]["SCENARIO"],
+        "CIPHERWATT_HOME": str(home()),
         "GITHUB_STEP_SUMMARY": "shown.md",
         **IN_CHECKOUT,
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
     }
     scripts = {step.get("name"): step.get("run") for step in job["steps"]}
-    statuses = [
-        subprocess.run(["bash", "-ec", scripts[name]], cwd=tmp_path, env=environment).returncode
-        for name in ("Make the baseline", "Check the budgets", "Show the summary")
-    ]
-    assert statuses == [0, 1, 0]
-    shown = (tmp_path / "shown.md").read_text()
-    assert re.match(rf"### handshake \+[\d.]+ % cycles, .*battery {MINUS}\d+ days\n", shown)
-    assert "**1 failed, 4 passed**" in shown
+
+    def statuses():
+        names = ("Build the firmware", "Make the baseline", "Check the budgets", "Show the summary")
+        return [
+            subprocess.run(["bash", "-ec", scripts[name]], cwd=tmp_path, env=environment).returncode
+            for name in names
+        ]
+
+    assert statuses() == [0, 0, 1, 0]
+    shown = (tmp_path / "shown.md").read_text(encoding="utf-8")
+    assert re.match(rf"### .*filter \+[\d,.]+ % cycles, .*battery {MINUS}\d+ days\n", shown)
+    assert "**2 failed, 1 passed**" in shown
+
+    # A push has no base, so only the fixed limit is checked.
+    shutil.rmtree(tmp_path / "base")
+    shutil.rmtree(tmp_path / "baseline")
+    assert statuses() == [0, 0, 0, 0]
