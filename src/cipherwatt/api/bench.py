@@ -36,11 +36,17 @@ def emulate(
     cutoff: str | float | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> Emulation:
-    """Measures our operations, or functions of your ELF file, on a board.
+    """Runs firmware in Renode on `board`, and measures its time, current and energy.
 
-    With an `elf` and no `function`, it traces the current of the whole image, and with a `battery`
-    gives its life. Quantities are text with units, such as `clock="16 MHz"`. Firmware that is too
-    large for the board shows in `fits`. Raises InputError or EngineError.
+    With `elf` alone, it traces the current of your whole image, and with `battery` it also predicts
+    the life. With `elf` and `function`, it measures those functions. With `op`, it measures
+    built-in operations.
+
+    The arguments are the command's options. Write quantities as text with a unit, such as
+    `clock="16 MHz"`. Firmware that is too large for the board raises no error: the result's `fits`
+    is false.
+
+    Raises `InputError` or `EngineError`.
     """
     arguments = {name: value for name, value in locals().items() if name != "out"}
     cells = {name: arguments.pop(name) for name in ("battery", "capacity", "series", "cutoff")}
@@ -87,12 +93,15 @@ def capture(
     plot: str | os.PathLike[str] | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> Capture:
-    """Reads a power analyser's file, and finds its sleep floor and its events.
+    """Finds the sleep current and the events in a capture from a power analyser.
 
-    With a `battery`, it also finds each event's period and the life. `lifetime_s` is None if the
-    file is too short to tell. Arguments are written as the flags are, such as `voltage="3 V"` and
-    `marker=["D0=tx"]`.
-    Raises InputError.
+    With `battery`, it also finds each event's period and predicts the life. If the capture is too
+    short for that, no error is raised and the result's `lifetime_s` is `None`.
+
+    The keyword arguments are the command's options, written in the same way, such as `voltage="3
+    V"` and `marker=["D0=tx"]`.
+
+    Raises `InputError`.
     """
     arguments = {name: value for name, value in locals().items() if name not in ("plot", "out")}
     # Imported here, because pyarrow is slow to load.
@@ -121,10 +130,13 @@ def randomness(
     raw: str | os.PathLike[str] | None = None,
     size: str | None = None,
 ) -> Randomness:
-    """Runs statistical tests on a file, or on one of our generators on the host or a `board`.
+    """Runs statistical tests on the bits in `file`, or on a built-in `generator`.
 
-    `passed` is None if the input is too short for a verdict. With `raw`, the bytes are written
-    there and not tested. Raises InputError or EngineError.
+    The generator runs on your computer, or as firmware if you name a `board`. The result's `passed`
+    is true or false, or `None` if there are too few bits for a verdict. With `raw`, the bytes are
+    written to that file and are not tested. The keyword arguments are the command's options.
+
+    Raises `InputError` or `EngineError`.
     """
     arguments = dict(locals())
     # Imported here, because SciPy is slow to load.
@@ -140,9 +152,13 @@ def generators(
     size: str | None = None,
     sequences: int | None = None,
 ) -> GeneratorTable:
-    """The cost and memory on a board of these generators, by default all, and their quality.
+    """Compares random number generators on `board` by cost, memory and statistical quality.
 
-    The cost is for `size`, such as "32 B". Raises InputError or EngineError.
+    `names` chooses among the built-in generators, and the default is all of them. The cost is that
+    of one request for `size`, such as `"32 B"`. `sequences` is the number of 1 Mbit sequences to
+    test.
+
+    Raises `InputError` or `EngineError`.
     """
     from cipherwatt.rngtests.comparison import compare_generators
 
@@ -169,9 +185,13 @@ def calibrate(
     interval: str | None = None,
     decimal: str | None = None,
 ) -> Calibration:
-    """Fits a board to captures and to tables of energies. `out` gets the board's file.
+    """Fits the currents and costs of `board` to your captures and tables of energies.
 
-    Arguments are written as the flags are, and the files may be one list. Raises InputError.
+    Give the `files` as separate arguments or as one list. `out` is the file for the fitted board.
+    The keyword arguments are the command's options, written in the same way, such as `spread="5
+    %"`.
+
+    Raises `InputError`.
     """
     arguments = dict(locals())
     # Imported here, because SciPy is slow to load.

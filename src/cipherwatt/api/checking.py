@@ -1,4 +1,4 @@
-"""The functions that hold a run against its budgets, or run firmware in the loop."""
+"""The functions that check a run against its budgets, or run firmware in the loop."""
 
 from __future__ import annotations
 
@@ -33,11 +33,17 @@ def check(
     cosim: bool = False,
     accept_budgets: bool = False,
 ) -> CheckResult:
-    """Holds a run against the scenario's `budgets`, and against the result saved at `baseline`.
+    """Runs a scenario, and checks the result against the scenario's `budgets`.
 
-    With `cosim`, the run is that of the function of that name. A failed budget shows in `passed`,
-    and the files are written all the same. A limit of the baseline that the scenario removes or
-    loosens fails too, unless `accept_budgets` is set. Raises InputError or EngineError.
+    `baseline` is a saved result to compare with: a result.json, or the folder that holds it. The
+    check also fails if the scenario loosens or removes a budget of the baseline, unless
+    `accept_budgets` is true. With `cosim=True`, the scenario is run by the function `cosim` in
+    place of `run`.
+
+    `junit` and `markdown` are files for a CI system, and `out` is a folder for the result. A failed
+    budget raises no error: `passed` is false, and the files are still written.
+
+    Raises `InputError` or `EngineError`.
     """
     resolved = load(scenario, set=set)._resolved
     saved = None if baseline is None else read_baseline(baseline)
@@ -64,11 +70,13 @@ def cosim(
     out: str | os.PathLike[str] | None = None,
     server_port: int | str | None = None,
 ) -> Cosimulation:
-    """Runs firmware in Renode against the link in ns-3 and a server, on one clock.
+    """Runs firmware in Renode against a link in ns-3 and a real server, all on one clock.
 
-    `out` gets the result, the timeline, the log, a capture and its keys. `server_port` is that of
-    your own server on 127.0.0.1. Firmware that gives up shows in `halted`. Raises InputError, or
-    EngineError, which includes firmware that hangs or crashes.
+    `out` is a folder for the result, the timeline, the firmware's log, and a packet capture with
+    its decryption keys. `server_port` is the port of your own UDP server on 127.0.0.1, which then
+    replaces the built-in server. If the firmware halts, the result's `halted` says so.
+
+    Raises `InputError` or `EngineError`. Firmware that hangs or crashes raises `EngineError`.
     """
     try:
         port = None if server_port is None else whole(1, 65535).read(server_port)

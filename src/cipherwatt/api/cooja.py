@@ -1,5 +1,7 @@
 """The function behind each `cooja` command."""
 
+from __future__ import annotations
+
 import gzip
 import os
 from collections.abc import Mapping, Sequence
@@ -23,30 +25,30 @@ from cipherwatt.support.documents.section import validated
 from cipherwatt.support.documents.tree import Node
 from cipherwatt.support.errors import BadValueError, Place, write_error
 
-_Path = str | os.PathLike[str]
-_Settings = Mapping[str, Any] | Sequence[tuple[str, Any]] | None
-
 _USUAL_BOARD = "nrf52840"
 _USUAL_BATTERY = {"model": "aa-alkaline", "series": "2"}
 _SEED = whole(-(2**63), 2**63 - 1)
 
 
 def cooja_energy(
-    log: _Path,
+    log: str | os.PathLike[str],
     *,
-    board: _Path,
-    battery: _Path | None = None,
-    set: _Settings = None,
-    csc: _Path | None = None,
+    board: str | os.PathLike[str],
+    battery: str | os.PathLike[str] | None = None,
+    set: Mapping[str, Any] | Sequence[tuple[str, Any]] | None = None,
+    csc: str | os.PathLike[str] | None = None,
     pattern: str | None = None,
     counters: str | None = None,
     tick_rate: str | None = None,
     steady_from: str | None = None,
-    out: _Path | None = None,
+    out: str | os.PathLike[str] | None = None,
 ) -> CoojaEnergy:
-    """Each mote's state times, mean current and battery life, from a Cooja log.
+    """Finds each node's state times, mean current and battery life from a Cooja log.
 
-    `set` takes a scenario's keys. `out` gets energy.json and map.svg. Raises InputError.
+    `set` takes the keys of a scenario's `device`, `battery`, `loads` and `rng`. `out` is a folder
+    for energy.json and map.svg. The other keyword arguments are the command's options.
+
+    Raises `InputError`.
     """
     cells = _USUAL_BATTERY if battery is None else {"model": battery}
     hardware = {"device": _given("board", board=board), "battery": _given("battery", **cells)}
@@ -74,11 +76,19 @@ def cooja_energy(
 
 
 def cooja_import(
-    csc: _Path, *, root: int | str | None = None, log: _Path | None = None, out: _Path | None = None
+    csc: str | os.PathLike[str],
+    *,
+    root: int | str | None = None,
+    log: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
 ) -> CoojaImport:
-    """A simulation's motes and links, as a scenario. Nothing in the file is run.
+    """Turns the nodes and links of the Cooja simulation `csc` into a scenario.
 
-    With a recorded `log`, the scenario uses it. `out` must be a new file. Raises InputError.
+    The scenario's text is the result's `scenario`, and is also written to `out`, which must be a
+    new file. `root` is the ID of the border router. If you give the `log` of a run, the scenario
+    uses it. Nothing in the simulation file is run.
+
+    Raises `InputError`.
     """
     simulation = Simulation(Path(csc))
     if out is not None and os.path.lexists(out):
@@ -96,15 +106,21 @@ def cooja_import(
 
 
 def cooja_export(
-    scenario: _Path | Mapping[str, Any] | Scenario,
+    scenario: str | os.PathLike[str] | Mapping[str, Any] | Scenario,
     *,
-    csc: _Path | None = None,
-    set: _Settings = None,
+    csc: str | os.PathLike[str] | None = None,
+    set: Mapping[str, Any] | Sequence[tuple[str, Any]] | None = None,
     time_limit: str | None = None,
-    out: _Path | None = None,
+    out: str | os.PathLike[str] | None = None,
 ) -> CoojaExport:
-    """A copy of the simulation `csc` with the scenario's network, loss and seed, and a logging
-    script. By default `csc` is that of `link.cooja.simulation`. Raises InputError."""
+    """Copies a Cooja simulation, and gives the copy the scenario's network, loss and seed.
+
+    `csc` is the simulation to copy, by default the scenario's `link.cooja.simulation`. The copy
+    gets a logging script that runs for `time_limit`. Its text is the result's `text`, and is also
+    written to the file `out`.
+
+    Raises `InputError`.
+    """
     resolved = load(scenario, set=set)._resolved
     cooja = resolved.settings.link.cooja if resolved.settings.link else None
     if csc is None and not (cooja and (csc := cooja.files(resolved.document).get("simulation"))):
@@ -121,16 +137,19 @@ def cooja_export(
 
 
 def cooja_run(
-    csc: _Path,
+    csc: str | os.PathLike[str],
     *,
     seed: int | str | None = None,
     time_limit: str | None = None,
-    out: _Path | None = None,
+    out: str | os.PathLike[str] | None = None,
 ) -> CoojaRun:
-    """Runs a simulation in the Cooja at COOJA_HOME, with its build commands and our script.
+    """Runs the simulation `csc` in the Cooja that the environment variable COOJA_HOME names.
 
-    The folder `out`, by default the current one, gets COOJA.testlog. Raises InputError or
-    EngineError.
+    The simulation runs for `time_limit` with the random `seed`, and with a logging script in place
+    of yours. The log is written to COOJA.testlog in the folder `out`, by default the current
+    folder. Cooja runs the file's build commands, so run only a file that you trust.
+
+    Raises `InputError` or `EngineError`.
     """
     simulation = Simulation(Path(csc))
     chosen = simulation.seed if seed is None else read_option("seed", _SEED, seed)
@@ -148,7 +167,7 @@ def cooja_run(
     return CoojaRun(str(log), version, chosen, limit_s, warnings)
 
 
-def _given(flag: str = "", /, **values: _Path | None) -> Node:
+def _given(flag: str = "", /, **values: str | os.PathLike[str] | None) -> Node:
     """Options as a section of a document, so that an error names the option."""
 
     def place(name: str) -> Place:

@@ -17,9 +17,12 @@ from cipherwatt.support.errors import BadValueError, EngineError, Place, input_e
 
 
 def setup(*engines: str) -> tuple[Listing, ...]:
-    """Installs `ns3`, `renode` or by default both, without root, and checks that they work.
+    """Installs the simulation engines without root, and checks that they work.
 
-    One that fails its check is installed again. Raises EngineError.
+    `engines` may be `"ns3"` and `"renode"`, and the default is both. An installed engine that fails
+    its check is installed again. Returns the name and the state of each engine.
+
+    Raises `EngineError`, or `InputError` for an unknown name.
     """
     from cipherwatt.support.engines.compilers import write_arm_launchers
     from cipherwatt.support.engines.install import install, remove
@@ -47,9 +50,11 @@ def setup(*engines: str) -> tuple[Listing, ...]:
 
 
 def init(path: str | os.PathLike[str] | None = None, *, like: str | None = None) -> str:
-    """Gives the text of a starter scenario, or of the example that `like` names.
+    """Returns the text of a scenario to start from, and writes it to `path` if you give one.
 
-    It is written to `path` too, unless a file is there. Raises InputError.
+    `like` names one of the examples from `list("examples")`. The default is `"starter"`.
+
+    Raises `InputError`, for example if a file exists at `path` already.
     """
     examples = example_paths()
     name = chosen_name("example", Path(like or STARTER).name.removesuffix(".yaml"), *examples)
@@ -64,7 +69,7 @@ def init(path: str | os.PathLike[str] | None = None, *, like: str | None = None)
 
 
 def schema() -> dict[str, Any]:
-    """The JSON Schema of a scenario file."""
+    """Returns the JSON Schema of a scenario file."""
     return json_schema()
 
 

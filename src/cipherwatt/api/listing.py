@@ -30,11 +30,15 @@ KINDS = (*_CATALOGUES, "costs", "operations", "generators", "examples", "engines
 
 
 def list(kind: str) -> tuple[Listing, ...]:
-    """Lists one kind of thing that the package holds.
+    """Lists the names and descriptions of one kind of thing that comes with cipherwatt.
 
-    The kinds are the catalogue's `boards`, `batteries`, `capacitors`, `radios`, `entropy` sources,
-    `accelerators`, `servers`, `stacks`, `suites` and measured `costs`, the `operations` that
-    `emulate` measures, our `generators`, the `examples` of `init`, and the state of the `engines`.
+    For the catalogue, `kind` is `boards`, `batteries`, `capacitors`, `radios`, `entropy`,
+    `accelerators`, `servers`, `stacks`, `suites` or `generators`. It may also be `examples` for the
+    scenarios of `init`, `operations` for what `emulate` can measure, or `engines` for the state of
+    Renode and ns-3. With `costs`, each entry is a published measurement, and has its figures as
+    further attributes.
+
+    Raises `InputError`.
     """
     kind = chosen_name("kind", kind, *KINDS)
     if kind == "costs":

@@ -17,17 +17,19 @@ from cipherwatt.support.errors import InputError
 
 
 class Scenario:
-    """A checked scenario, which cannot be changed. `load` makes one."""
+    """A scenario that has been checked, and cannot be changed. `load` makes one."""
 
     def __init__(self, resolved: LoadedScenario) -> None:
         self._resolved = resolved
 
     @property
     def name(self) -> str:
+        """The scenario's `name`. By default, that is the name of its file."""
         return self._resolved.settings.name or "scenario"
 
     def to_dict(self) -> dict[str, Any]:
-        """The scenario with every default filled in. `load` and `run` accept it as it is."""
+        """Returns the scenario with every default filled in. `load` and `run` accept it as
+        it is."""
         return self._resolved.as_written()
 
     def __repr__(self) -> str:
@@ -39,10 +41,12 @@ def load(
     *,
     set: Mapping[str, Any] | Sequence[tuple[str, Any]] | None = None,
 ) -> Scenario:
-    """Reads and checks a scenario file, or a mapping of the same form.
+    """Reads and checks a scenario, without running it.
 
-    `set` overrides dotted keys, as in `{"link.loss.down": "20 %"}`. As a list of pairs, it may
-    name a key more than once. Raises InputError.
+    `scenario` is the path of a scenario file, a mapping with the same content, or a `Scenario`.
+    `set` overrides keys, as in `{"link.loss.down": "20 %"}`.
+
+    Raises `InputError`.
     """
     if isinstance(scenario, Scenario):
         if not set:
@@ -64,11 +68,16 @@ def run(
     pcap: str | os.PathLike[str] | None = None,
     advice: bool = True,
 ) -> Result:
-    """Predicts battery life. `out` gets result.json and report.html, and `pcap` a capture.
+    """Predicts the battery life of a scenario.
 
-    `exact` lives through every operation, which is slow. `advice` tries the settings that could
-    win back a large share of the life, which takes a further run for each. Raises InputError or
-    EngineError.
+    `out` is a folder for result.json, details.json and report.html. `pcap` is a file for a packet
+    capture of sample exchanges, which needs ns-3. `exact` simulates every operation of the life one
+    by one, which is slow. `advice` looks for settings that would win back a large share of the
+    life, which takes a further run for each setting.
+
+    Firmware that does not fit the chip raises no error. It shows in the result's `shortages`.
+
+    Raises `InputError` or `EngineError`.
     """
     resolved = load(scenario, set=set)._resolved
     if out is None and pcap is None:

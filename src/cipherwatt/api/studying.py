@@ -1,4 +1,4 @@
-"""The functions that live a scenario many times, and their reports."""
+"""The functions that run a scenario many times, and their reports."""
 
 from __future__ import annotations
 
@@ -36,12 +36,20 @@ def sweep(
     scheduler: str | None = None,
     locked: str | os.PathLike[str] | None = None,
 ) -> Sweep:
-    """Runs every point of the scenario's `sweep`, or of `vary`, which has the same form.
+    """Runs a scenario with each combination of settings in its `sweep` section.
 
-    `out` gets sweep.csv, sweep.parquet, report.html and manifest.json. The same call resumes there,
-    and one with more values runs only the new points. Without `out`, the rows are kept in memory
-    and no file is left. A point that fails is a row with its error. Raises InputError or
-    EngineError.
+    Each combination is called a point. `vary` replaces that section and has the same form, as in
+    `{"link.poll.every": ["5 s", "30 s"]}`. The result's `rows()` and `to_pandas()` give a row for
+    each point. A point that cannot run is a row with an `error`.
+
+    `out` is a folder for sweep.csv, sweep.parquet, report.html and manifest.json. If it holds an
+    earlier run of the sweep, only the missing points are run. Without `out`, the rows are kept in
+    memory and no file is left.
+
+    `jobs` is the number of processes, and `scheduler` is the address of a Dask scheduler. `locked`
+    is the manifest.json of a study whose numbers must be reproduced.
+
+    Raises `InputError` or `EngineError`.
     """
     # Imported here, because `run` needs none of it.
     from cipherwatt.studies.evaluator import StudyOptions
@@ -69,10 +77,16 @@ def optimize(
     scheduler: str | None = None,
     locked: str | os.PathLike[str] | None = None,
 ) -> Optimization:
-    """Searches the space of `sweep` or `vary` for the Pareto front of life against exposure, and
-    for the best policy that meets the `budgets`. If none does, `best` is None.
+    """Searches a scenario's sweep for the best policy that meets its `budgets`.
 
-    It tries at most `points`, by default 2,000. Raises InputError or EngineError.
+    The result's `best` is that policy, or `None` if no policy meets the budgets. Its `front` is the
+    Pareto front of battery life against exposure, and `to_pandas()` gives a row for each policy on
+    the front.
+
+    The search tries at most `points` combinations of settings, by default 2,000. The other
+    arguments are those of `sweep`, except that `out` is required.
+
+    Raises `InputError` or `EngineError`.
     """
     from cipherwatt.studies.evaluator import StudyOptions
     from cipherwatt.studies.optimizing.running import MAX_SPACE, most_points, run_optimize
@@ -93,11 +107,14 @@ def compare(
     out: str | os.PathLike[str] | None = None,
     post_quantum: bool = False,
 ) -> Comparison:
-    """Sets scenarios or results beside the first, each with the price of its security.
+    """Compares scenarios or results with the first one, and finds what their security costs.
 
-    A folder or a .json file that `run` saved is a result. `set` changes every scenario, and no
-    result. `post_quantum` compares one scenario as classical, hybrid and fully post-quantum.
-    Raises InputError or EngineError.
+    Each item is a scenario, a `Result`, or a folder or .json file that `run` saved. `set` changes
+    every scenario, but no result. `post_quantum` compares three versions of one scenario:
+    classical, hybrid and fully post-quantum. `out` is a folder for compare.json, compare.csv and
+    report.html. The result's `rows()` and `to_pandas()` give a row for each item.
+
+    Raises `InputError` or `EngineError`.
     """
     from cipherwatt.studies.comparing.ladder import ladder_of
     from cipherwatt.studies.comparing.running import compared
@@ -121,9 +138,12 @@ def sensitivity(
     set: Mapping[str, Any] | Sequence[tuple[str, Any]] | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> Sensitivity:
-    """Ranks the uncertain inputs by how much they move the life. It needs SALib.
+    """Ranks the uncertain inputs of a scenario by how much they move the life.
 
-    Raises InputError or EngineError.
+    `out` is a folder for sensitivity.json and report.html. The result's `to_pandas()` gives a row
+    for each input. This function needs the package SALib.
+
+    Raises `InputError` or `EngineError`.
     """
     from cipherwatt.studies.sobol import sensitivity_of
 
@@ -140,10 +160,13 @@ def sensitivity(
 def report(
     folder: str | os.PathLike[str], *, format: str = "svg", size: str | None = None
 ) -> tuple[Path, ...]:
-    """Draws report.html again from the results saved in a folder, and each plot into plots/.
+    """Redraws report.html from the results saved in `folder`, and saves each plot as a file.
 
-    `format` is svg, pdf or png, and `size` is that of each plot, such as "85x60mm". Returns their
-    paths, the report's first. It runs nothing. Raises InputError.
+    The plots go to the subfolder `plots`. `format` is `"svg"`, `"pdf"` or `"png"`, and `size` is
+    the size of each plot, such as `"85x60mm"`. Nothing is simulated again. Returns the paths of the
+    files, with the report's first.
+
+    Raises `InputError`.
     """
     return tuple(files.draw(Path(folder), PlotStyle(format, size)))
 

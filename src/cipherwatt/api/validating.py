@@ -1,5 +1,7 @@
 """The function behind `validate`. It stands above the other commands, because it calls them."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -23,11 +25,14 @@ PUBLIC_FUNCTIONS: dict[str, Callable[..., Any]] = {
 def validate(
     *groups: str, require_engines: bool = False, out: str | os.PathLike[str] | None = None
 ) -> Validation:
-    """Predicts the published cases of these groups, by default all.
+    """Predicts published measurements, and compares each prediction with its measurement.
 
-    A failed case shows in `passed`, and `out` gets its files all the same. A case that needs a
-    missing engine is not run; that raises EngineError with `require_engines`, or if it leaves
-    no case. Raises InputError too.
+    `groups` names the sets of cases, and the default is all of them. `out` is a folder for
+    validation.json, validation.md and the plots. A failed case raises no error: `passed` is false,
+    and the files are still written.
+
+    A case that needs a missing engine is skipped. That raises `EngineError` if `require_engines` is
+    true, or if no case is left. Bad arguments raise `InputError`.
     """
     # Imported here, so that the other commands start no slower.
     from cipherwatt.reports import validation_files

@@ -1,8 +1,6 @@
 """The commands that measure firmware, captures and generators, and `validate`."""
 
 import sys
-from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 import click
@@ -10,57 +8,206 @@ import click
 import cipherwatt
 from cipherwatt.cli.frame import (
     CHECK_FAILED,
+    Decorator,
+    board_option,
     command,
     output_console,
     print_warnings,
     showing_progress,
+    together,
 )
 from cipherwatt.support.errors import InputError, printable
 
 
-def _battery_options(cutoff: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def _battery_options(cutoff: str) -> Decorator:
     """Gives the flags that ask for a life. `cutoff` says what the default of --cutoff is."""
-    options = (
+    return together(
         click.option(
-            "--battery", metavar="NAME", help="Find the life on this one of `list batteries`."
+            "--battery",
+            metavar="NAME",
+            help="Also predict the life on this battery: a name from `cipherwatt list batteries`, "
+            "or a battery file.",
         ),
-        click.option("--capacity", metavar="CHARGE", help="Of one cell, such as 220mAh."),
-        click.option("--series", metavar="N", help="Cells in series.  [default: by the voltage]"),
         click.option(
-            "--cutoff", metavar="V", help=f"The device browns out below it.  [default: {cutoff}]"
+            "--capacity",
+            metavar="CHARGE",
+            help="The capacity of one cell, such as `220mAh`, in place of the battery's own.",
+        ),
+        click.option(
+            "--series",
+            metavar="N",
+            help="The number of cells in series. The default is the number that comes nearest to "
+            "the supply voltage.",
+        ),
+        click.option(
+            "--cutoff",
+            metavar="VOLTAGE",
+            help=f"The device browns out below this voltage. The default is {cutoff}.",
         ),
     )
-    return lambda function: reduce(lambda inner, add: add(inner), reversed(options), function)
+
+
+_event_options = together(
+    click.option(
+        "--marker",
+        multiple=True,
+        metavar="PIN=NAME",
+        help="Count the time for which the digital input PIN is high as the event NAME, as in "
+        "`D0=tx`. May be repeated.",
+    ),
+    click.option(
+        "--at",
+        multiple=True,
+        metavar="NAME=START..END",
+        help="Count this span of the capture as the event NAME, as in `tx=1.2s..1.5s`. May be "
+        "repeated.",
+    ),
+    click.option(
+        "--times",
+        metavar="FILE",
+        help="Read such spans from a table with the columns name, start and end.",
+    ),
+    click.option(
+        "--threshold",
+        metavar="CURRENT",
+        help="Count any time with a current above this level as an event. By default, the "
+        "level is set just above the sleep current and its noise.",
+    ),
+    click.option(
+        "--merge",
+        metavar="TIME",
+        help="Treat a pause shorter than this as part of one event. By default, the time is "
+        "chosen from the capture, and is at most 10 ms.",
+    ),
+    click.option(
+        "--min-charge",
+        metavar="CHARGE",
+        help="Count a burst with less charge than this as part of the sleep current, and not "
+        "as an event.",
+    ),
+    click.option(
+        "--floor",
+        metavar="CURRENT",
+        help="The sleep current between events. By default, it is measured from the capture.",
+    ),
+)
+_time_options = together(
+    click.option(
+        "--time-column",
+        metavar="NAME",
+        help="The column that holds the time: its heading, or its number counted from 1.",
+    ),
+    click.option(
+        "--time-unit", metavar="UNIT", help="The unit of the time column, such as `s` or `ms`."
+    ),
+    click.option(
+        "--interval",
+        metavar="TIME",
+        help="The time between samples, for a file whose times are missing or rounded.",
+    ),
+)
+_decimal_option = click.option(
+    "--decimal",
+    metavar="MARK",
+    help="The file's decimal mark, `point` or `comma`, for numbers such as 1,234 that could be "
+    "read either way.",
+)
 
 
 @command("emulate")
-@click.option("--board", required=True, metavar="B", help="From `list boards`, or a file.")
-@click.option("--op", multiple=True, metavar="NAME...", help="From `list operations`.")
-@click.option("--size", metavar="SIZE", help="The bytes that an operation handles.")
-@click.option("--elf", metavar="FILE", help="Your firmware, in place of --op.")
-@click.option("--function", multiple=True, metavar="SYMBOL...", help="Else the whole image.")
-@click.option("--until", metavar="SYMBOL", help="Stop on reaching it.")
+@board_option
+@click.option(
+    "--op",
+    multiple=True,
+    metavar="NAME...",
+    help="Measure these built-in operations, from `cipherwatt list operations`.",
+)
+@click.option(
+    "--size",
+    metavar="SIZE",
+    help="The amount of data that an operation of --op handles, such as `1KiB`.",
+)
+@click.option("--elf", metavar="FILE", help="Run this firmware, linked as you would flash it.")
+@click.option(
+    "--function",
+    multiple=True,
+    metavar="SYMBOL...",
+    help="Measure these functions of the firmware, in place of tracing the whole image.",
+)
+@click.option(
+    "--until", metavar="SYMBOL", help="With --function, stop when the firmware reaches this symbol."
+)
 @click.option(
     "--time-limit",
     metavar="TIME",
-    help="Of the device's time.  [default: 10 s; for a whole image, 10 min to 3 d]",
+    help="Stop after this much emulated time. The default is 10 s with --function. A whole image "
+    "runs for 10 min to 3 d by default, depending on how much it computes.",
 )
-@click.option("--platform", metavar="FILE.repl", help="In place of Renode's model of the chip.")
-@click.option("--script", metavar="FILE.resc", help="Renode commands that give it stimulus.")
-@click.option("--clock", metavar="F", help="Such as 16MHz.  [default: the board's]")
-@click.option("--wait-states", metavar="N", help="Of the flash.  [default: the clock's]")
-@click.option("--voltage", metavar="V", help="The supply, for energy.  [default: the board's]")
-@click.option("--rng", metavar="HOW", help="normal, instant, slow, empty, skewed, biased or stuck.")
-@click.option("--seed", metavar="N", help="Of the hardware RNG.  [default: 1]")
-@click.option("--peer", metavar="FILE", help="The image at the other end of the radio link.")
-@click.option("--peer-script", metavar="FILE.resc", help="Stimulus for the peer.")
-@click.option("--loss", metavar="SHARE", help="Of the frames each way, such as 10%.")
+@click.option(
+    "--platform",
+    metavar="FILE.repl",
+    help="Use this Renode platform file in place of the built-in model of the chip.",
+)
+@click.option(
+    "--script",
+    metavar="FILE.resc",
+    help="Run these Renode commands to give the firmware input, such as a button press.",
+)
+@click.option(
+    "--clock",
+    metavar="FREQUENCY",
+    help="The CPU's clock for --function or --op, such as `16MHz`. The default is the board's "
+    "clock.",
+)
+@click.option(
+    "--wait-states",
+    metavar="N",
+    help="The wait states of the flash. The default is what the chip needs at that clock.",
+)
+@click.option(
+    "--voltage",
+    metavar="VOLTAGE",
+    help="The supply voltage, from which the energy of --function or --op is calculated. The "
+    "default is the board's voltage.",
+)
+@click.option(
+    "--rng",
+    metavar="HOW",
+    help="How the emulated hardware random number generator (RNG) behaves: `normal`, `instant`, "
+    "`slow`, `empty`, `skewed`, `biased` or `stuck`.",
+)
+@click.option(
+    "--seed", metavar="N", help="The seed of the emulated hardware RNG. The default is 1."
+)
+@click.option(
+    "--peer",
+    metavar="FILE",
+    help="When tracing a whole image, run this second image as the other end of the radio link.",
+)
+@click.option(
+    "--peer-script", metavar="FILE.resc", help="Run these Renode commands to give the peer input."
+)
+@click.option(
+    "--loss",
+    metavar="SHARE",
+    help="When tracing a whole image, lose this share of the radio frames in each direction, such "
+    "as `10%`. By default, none is lost.",
+)
 @_battery_options("the board's")
-@click.option("--out", metavar="DIR", help="Write a whole image's plot, traces and frames here.")
+@click.option(
+    "--out",
+    metavar="DIR",
+    help="Write a whole image's result, plot, current trace and radio frames to this folder.",
+)
 def emulate(as_json: bool, **options: Any) -> None:
-    """Run firmware in Renode: trace a whole image's current, or measure functions.
+    """Run firmware in the Renode emulator, and measure its time, current and energy.
 
-    Exits with 1 if a measured function or operation does not fit the chip.
+    With --elf alone, the command traces the current of your whole image, as a power analyser would.
+    With --elf and --function, it gives the cycles, energy and stack of those functions. With --op,
+    it gives the same for built-in operations, such as a hash or a handshake.
+
+    Your own firmware needs `cipherwatt setup renode`. The exit status is 1 if a measured function
+    or operation does not fit the chip's memory.
     """
     from cipherwatt.reports.emulation_summary import emulation_summary
 
@@ -77,31 +224,59 @@ def emulate(as_json: bool, **options: Any) -> None:
 
 @command("capture")
 @click.argument("file")
-@_battery_options("1.8V")
-@click.option("--every", multiple=True, metavar="NAME=PERIOD", help="Such as event1=10min.")
-@click.option("--steady-from", metavar="TIME", help="Leave the start-up before it out of the life.")
-@click.option("--report", metavar="NAME", help="Mark this event as the report, in the scenario.")
-@click.option("--write-scenario", metavar="FILE", help="Save the device as a new scenario.")
-@click.option("--voltage", metavar="V", help="The supply, such as 3V.  [default: the file's]")
-@click.option("--marker", multiple=True, metavar="PIN=NAME", help="An event while PIN is high.")
-@click.option("--at", multiple=True, metavar="NAME=START..END", help="Such as tx=1.2s..1.5s.")
-@click.option("--times", metavar="FILE", help="A table of names, starts and ends.")
-@click.option("--threshold", metavar="CURRENT", help="An event while the current is above it.")
-@click.option("--merge", metavar="TIME", help="A shorter pause does not end an event.")
-@click.option("--min-charge", metavar="CHARGE", help="A smaller burst is part of the floor.")
-@click.option("--floor", metavar="CURRENT", help="The sleep floor.  [default: the one found]")
-@click.option("--column", metavar="NAME", help="The current's heading, or its number from 1.")
-@click.option("--unit", metavar="UNIT", help="Of the current: A, mA, uA or nA.")
-@click.option("--time-column", metavar="NAME", help="The time's heading, or its number from 1.")
-@click.option("--time-unit", metavar="UNIT", help="Of the time, such as s or ms.")
-@click.option("--interval", metavar="TIME", help="Between samples, if the file has no times.")
-@click.option("--decimal", metavar="MARK", help="point or comma.")
-@click.option("--plot", metavar="FILE", help="Write the plot here, as .svg or .png.")
-@click.option("--out", metavar="DIR", help="Write capture.json and capture.svg here.")
+@_battery_options("1.8 V, or 60 % of a supply below 3 V")
+@click.option(
+    "--every",
+    multiple=True,
+    metavar="NAME=PERIOD",
+    help="Set how often an event repeats, as in `event1=10min` or `event2=never`. By default, the "
+    "period is found from the capture. May be repeated.",
+)
+@click.option(
+    "--steady-from",
+    metavar="TIME",
+    help="Treat the capture before this time as start-up, and leave it out of the life.",
+)
+@click.option(
+    "--report",
+    metavar="NAME",
+    help="Mark this event as the device's report to its server in the written scenario, so that a "
+    "security policy can be added to it.",
+)
+@click.option(
+    "--write-scenario",
+    metavar="FILE",
+    help="Save the measured device as a scenario in this new file.",
+)
+@click.option(
+    "--voltage",
+    metavar="VOLTAGE",
+    help="The supply voltage, such as `3V`. The default is the voltage in the file.",
+)
+@_event_options
+@click.option(
+    "--column",
+    metavar="NAME",
+    help="The column that holds the current: its heading, or its number counted from 1.",
+)
+@click.option("--unit", metavar="UNIT", help="The unit of the current: `A`, `mA`, `uA` or `nA`.")
+@_time_options
+@_decimal_option
+@click.option(
+    "--plot",
+    metavar="FILE",
+    help="Write a plot of the capture and its events to this .svg or .png file.",
+)
+@click.option("--out", metavar="DIR", help="Write capture.json and capture.svg to this folder.")
 def capture(as_json: bool, **options: Any) -> None:
-    """Find the events in a power analyser's FILE, and with --battery the life.
+    """Find the sleep current and the events in FILE, a capture from a power analyser.
 
-    Exits with 2 if the file is too short to tell a life.
+    An event is a burst of activity, such as a transmission. With --battery, the command also finds
+    how often each event repeats, and predicts the battery life. The exit status is 2 if the capture
+    is too short for that.
+
+    The file's format is detected. If a column or a unit is in doubt, the error names the option
+    that settles it.
     """
     from cipherwatt.reports.capture_summary import capture_summary
 
@@ -123,23 +298,73 @@ def capture(as_json: bool, **options: Any) -> None:
 
 @command("randomness")
 @click.argument("file", required=False)
-@click.option("--generator", metavar="NAME", help="From `list generators`, in place of FILE.")
-@click.option("--board", metavar="B", help="Run the generator as firmware in Renode.")
-@click.option("--seed", metavar="N", help="Of the generator.  [default: 1]")
-@click.option("--key-ones", metavar="N", help="In PKDF's master key.  [default: 512 of 1024]")
-@click.option("--test", multiple=True, metavar="NAME", help="sp800-22, health, dieharder, or one.")
-@click.option("--sequences", metavar="N", help="[default: 100; on a board 1; of a file 1000]")
-@click.option("--length", metavar="BITS", help="Of a sequence.  [default: 1000000]")
-@click.option("--format", metavar="FORM", help="raw, bits, hex or decimal.  [default: as found]")
 @click.option(
-    "--word-bits", metavar="N", help="Of each number in a text file.  [default: as found]"
+    "--generator",
+    metavar="NAME",
+    help="Test this generator from `cipherwatt list generators`, in place of FILE. This needs "
+    "`cipherwatt setup renode`.",
 )
-@click.option("--sample-bits", metavar="N", help="1 or 8, for the health tests.  [default: 1]")
-@click.option("--entropy", metavar="BITS", help="Claimed for a sample.  [default: all its bits]")
-@click.option("--raw", metavar="FILE", help="Write the bytes here, untested; - is a pipe.")
-@click.option("--size", metavar="SIZE", help="Of what --raw writes, such as 1MB.")
+@click.option(
+    "--board",
+    metavar="BOARD",
+    help="Run the generator as firmware on this emulated board. By default, it runs on your "
+    "computer.",
+)
+@click.option("--seed", metavar="N", help="The generator's seed. The default is 1.")
+@click.option(
+    "--key-ones",
+    metavar="N",
+    help="For a PKDF generator, how many of the 1024 bits of the master key are ones. The default "
+    "is 512.",
+)
+@click.option(
+    "--test",
+    multiple=True,
+    metavar="NAME",
+    help="Run only this group of tests (`sp800-22`, `health` or `dieharder`) or this single test, "
+    "such as `rank`. May be repeated. The default is all but `dieharder`.",
+)
+@click.option(
+    "--sequences",
+    metavar="N",
+    help="How many sequences of bits to test. The default is 100 from a generator, 1 on a board, "
+    "and up to 1000 from a file.",
+)
+@click.option(
+    "--length", metavar="BITS", help="The length of each sequence. The default is 1000000."
+)
+@click.option(
+    "--format",
+    metavar="FORM",
+    help="How FILE is written: `raw`, `bits`, `hex` or `decimal`. By default, this is detected.",
+)
+@click.option(
+    "--word-bits",
+    metavar="N",
+    help="How many bits each number in a text file stands for. By default, this is detected.",
+)
+@click.option(
+    "--sample-bits",
+    metavar="N",
+    help="The size of one sample for the health tests: 1 or 8 bits. The default is 1.",
+)
+@click.option(
+    "--entropy",
+    metavar="BITS",
+    help="The min-entropy that you claim for one sample, for the health tests. The default is all "
+    "the bits of the sample.",
+)
+@click.option(
+    "--raw",
+    metavar="FILE",
+    help="Write the bytes to this new file, and run no test. Give `-` for standard output.",
+)
+@click.option("--size", metavar="SIZE", help="How much --raw writes, such as `1MB`.")
 def randomness(as_json: bool, **options: Any) -> None:
-    """Test the bits of FILE or a generator. Exits with 1 if they fail, with 2 if too short."""
+    """Run statistical tests on the random bits in FILE, or on a built-in generator.
+
+    The exit status is 1 if a test fails, and 2 if there are too few bits for a verdict.
+    """
     from cipherwatt.reports.randomness_summary import randomness_summary, verdict_text
 
     if as_json and options["raw"] == "-":
@@ -159,11 +384,24 @@ def randomness(as_json: bool, **options: Any) -> None:
 
 @command("generators")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
-@click.option("--board", required=True, metavar="B", help="From `list boards`, or a file.")
-@click.option("--size", metavar="SIZE", help="Of the request that is priced.  [default: 32 B]")
-@click.option("--sequences", metavar="N", help="Of 1 Mbit, for the tests.  [default: 10]")
+@board_option
+@click.option(
+    "--size",
+    metavar="SIZE",
+    help="Give the cost of a request for this many random bytes. The default is 32 B.",
+)
+@click.option(
+    "--sequences",
+    metavar="N",
+    help="How many sequences of 1 Mbit to test from each generator. The default is 10.",
+)
 def generators(names: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Compare our generators on a board by cost, memory and statistical quality."""
+    """Compare the built-in random number generators on a board.
+
+    The table gives each generator's time, energy and memory, and whether it passes the statistical
+    tests. Each NAME is from `cipherwatt list generators`, and the default is all of them. Until
+    `cipherwatt setup renode` has been run, the tests are left out.
+    """
     from cipherwatt.reports.randomness_summary import generators_summary
 
     with showing_progress():
@@ -177,10 +415,24 @@ def generators(names: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
 @command("validate")
 @click.argument("groups", nargs=-1, metavar="[GROUP]...")
-@click.option("--require-engines", is_flag=True, help="Exit with 3 if a case cannot be run.")
-@click.option("--out", metavar="DIR", help="Write validation.json, validation.md and plots here.")
+@click.option(
+    "--require-engines",
+    is_flag=True,
+    help="Exit with status 3 if a case needs an engine that is not set up. By default, such a "
+    "case is skipped with a warning.",
+)
+@click.option(
+    "--out",
+    metavar="DIR",
+    help="Write validation.json, validation.md and the plots to this folder.",
+)
 def validate(groups: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Predict published measurements. Exits with 1 on a miss that is new or has grown."""
+    """Predict published measurements, and show how far off each prediction is.
+
+    GROUP is a set of cases, such as `devices`, `handshakes` or `batteries`. The default is every
+    group. The exit status is 1 if a prediction misses its tolerance and that miss is new or has
+    grown. So a status of 0 means that nothing has become worse.
+    """
     from cipherwatt.reports.validation_summary import validation_summary
 
     with showing_progress():
@@ -196,25 +448,41 @@ def validate(groups: tuple[str, ...], as_json: bool, **options: Any) -> None:
 
 @command("calibrate")
 @click.argument("files", nargs=-1, required=True, metavar="[NAME=]FILE...")
-@click.option("--board", required=True, metavar="B", help="From `list boards`, or a file.")
-@click.option("--out", metavar="FILE", help="Write the fitted board here, as .yaml.")
-@click.option("--spread", metavar="SHARE", help="The error that repeats do not show, such as 5%.")
-@click.option("--voltage", metavar="V", help="The supply, such as 3V.  [default: the file's]")
-@click.option("--column", metavar="NAME", help="A table's energy or a capture's current.")
-@click.option("--unit", metavar="UNIT", help="Of that column, such as uJ or mA.")
-@click.option("--decimal", metavar="MARK", help="point or comma.")
-@click.option("--marker", multiple=True, metavar="PIN=NAME", help="Such as D0=sha256@64B.")
-@click.option("--at", multiple=True, metavar="NAME=START..END", help="Such as rx=1.2s..1.5s.")
-@click.option("--times", metavar="FILE", help="A table of names, starts and ends.")
-@click.option("--threshold", metavar="CURRENT", help="As for `capture`.")
-@click.option("--merge", metavar="TIME", help="As for `capture`.")
-@click.option("--min-charge", metavar="CHARGE", help="As for `capture`.")
-@click.option("--floor", metavar="CURRENT", help="As for `capture`.")
-@click.option("--time-column", metavar="NAME", help="As for `capture`.")
-@click.option("--time-unit", metavar="UNIT", help="As for `capture`.")
-@click.option("--interval", metavar="TIME", help="As for `capture`.")
+@board_option
+@click.option(
+    "--out",
+    metavar="FILE",
+    help="Write the fitted board to this .yaml file, which a scenario can name as its "
+    "`device.board`.",
+)
+@click.option(
+    "--spread",
+    metavar="SHARE",
+    help="Add an uncertainty that repeated measurements cannot show, such as the instrument's "
+    "error. Give one standard deviation, such as `5%`.",
+)
+@click.option(
+    "--voltage",
+    metavar="VOLTAGE",
+    help="The supply voltage, such as `3.3V`. The default is the voltage in the file, or 3 V.",
+)
+@click.option(
+    "--column",
+    metavar="NAME",
+    help="The column that holds a table's energy or a capture's current.",
+)
+@click.option("--unit", metavar="UNIT", help="The unit of that column, such as `uJ` or `mA`.")
+@_decimal_option
+@_event_options
+@_time_options
 def calibrate(files: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Fit a board to captures, or to tables of energies in CSV or xlsx."""
+    """Fit a board's currents and operation costs to your own measurements.
+
+    Each FILE is a capture from a power analyser, or a table of energies in CSV or xlsx. NAME says
+    what a file measures, as in `sleep=night.csv` or `sha256@64B=short.csv`. An event in a capture
+    takes the same kind of name, as in `--marker D0=sha256@64B`. Whatever you did not measure keeps
+    its value from --board.
+    """
     from cipherwatt.reports.calibration_summary import calibration_summary
 
     with showing_progress():

@@ -28,13 +28,55 @@ from cipherwatt.support.version import __version__
 if TYPE_CHECKING:
     from rich.console import Console
 
-CHECK_FAILED, BAD_INPUT, ENGINE_FAILED, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 70, 130
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
-_debug = click.option("--debug", is_flag=True, help="Show the traceback of an error.")
-set_option = click.option(
-    "--set", "assignments", multiple=True, metavar="KEY=VALUE", help="Override a key."
+# The exit statuses. Their docstrings are a table in the manual.
+CHECK_FAILED = 1
+"""The command ran, but its answer is a failure. A budget, a validation case or a statistical test
+failed, `optimize` found no policy within the budgets, the firmware does not fit the board, or the
+firmware halted in `cosim`.
+"""
+BAD_INPUT = 2
+"""The input is wrong, the firmware cannot be measured, or a file is too short to give an answer.
+The message names the place and says how to fix it.
+"""
+ENGINE_FAILED = 3
+"""An engine, such as Renode or ns-3, is missing, crashed or hung, or an optional package is
+missing. In `cosim`, firmware that crashes or hangs gives this status too.
+"""
+INTERNAL_ERROR = 70
+"""cipherwatt itself has a bug. Please report it, with the output of `--debug`."""
+INTERRUPTED = 130
+"""You interrupted the command with Ctrl-C."""
+
+_debug = click.option("--debug", is_flag=True, help="Show the Python traceback of an error.")
+_json = click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    help="Print the result as one JSON object, and nothing else on standard output.",
 )
-out_option = click.option("--out", metavar="DIR", help="Write result.json and report.html here.")
+set_option = click.option(
+    "--set",
+    "assignments",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Override one key of the scenario, as in `link.loss.down=20%`. May be repeated.",
+)
+out_option = click.option(
+    "--out", metavar="DIR", help="Write result.json, details.json and report.html to this folder."
+)
+board_option = click.option(
+    "--board",
+    required=True,
+    metavar="BOARD",
+    help="The board: a name from `cipherwatt list boards`, or a board file.",
+)
+
+
+def together(*options: Decorator) -> Decorator:
+    """Joins options that several commands share. The help lists them in this order."""
+    return lambda function: functools.reduce(lambda inner, add: add(inner), options[::-1], function)
 
 
 class _Program(click.Group):
@@ -66,7 +108,7 @@ def example_of(name: str) -> str:
 @click.group(
     cls=_Program,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="`cipherwatt COMMAND --help` gives a command's options, and an example.",
+    epilog="`cipherwatt COMMAND --help` shows a command's options and an example.",
 )
 @click.version_option(__version__, prog_name="cipherwatt")
 @_debug
@@ -99,7 +141,7 @@ def command(name: str, group: click.Group = main) -> Callable[[Callable[..., Non
         whole_name = name if group is main else f"{group.name} {name}"
 
         @group.command(name, cls=_Command, epilog=example_of(whole_name))
-        @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+        @_json
         @_debug
         @functools.wraps(function)
         def guarded(debug: bool, **arguments: Any) -> None:

@@ -1,4 +1,4 @@
-"""The commands that live a scenario many times."""
+"""The commands that run a scenario many times."""
 
 import json
 import sys
@@ -16,24 +16,40 @@ from cipherwatt.cli.frame import (
     print_warnings,
     set_option,
     showing_progress,
+    together,
 )
 from cipherwatt.support.errors import printable
 
-_OUT = "Write the tables and the report here. Resume here, or add points."
-
-
-def _study(function: Callable[..., None]) -> Callable[..., None]:
-    """The options of `sweep` and `optimize`."""
-    options = (
-        ("--locked", "MANIFEST", "Give its numbers, or name what differs."),
-        ("--scheduler", "ADDRESS", "Run on the workers of this Dask scheduler."),
-        ("--jobs", "N", "How many processes.  [default: one for each core]"),
-        ("--vary", "KEY=V1,V2,...", "In place of FILE's `sweep`."),
-    )
-    for flag, metavar, text in options:
-        option = click.option(flag, metavar=metavar, help=text, multiple=flag == "--vary")
-        function = option(function)
-    return set_option(function)
+_OUT = (
+    "Write the tables, the report and a manifest to this folder. "
+    "If the folder holds an earlier run of the study, only the missing points are run."
+)
+_study = together(
+    set_option,
+    click.option(
+        "--vary",
+        multiple=True,
+        metavar="KEY=V1,V2,...",
+        help="Try these values of a key, in place of the scenario's `sweep` section. May be "
+        "repeated, to try every combination.",
+    ),
+    click.option(
+        "--jobs",
+        metavar="N",
+        help="The number of processes to run. The default is one for each core.",
+    ),
+    click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Run the points on the workers of this Dask scheduler.",
+    ),
+    click.option(
+        "--locked",
+        metavar="MANIFEST",
+        help="Repeat the study that this manifest.json records. If an input or a number differs, "
+        "stop with an error that names it.",
+    ),
+)
 
 
 def _show(shown: Any, summarise: Callable[[Any], Any], as_json: bool) -> None:
@@ -51,7 +67,11 @@ def _show(shown: Any, summarise: Callable[[Any], Any], as_json: bool) -> None:
 def sweep(
     file: str, vary: tuple[str, ...], assignments: tuple[str, ...], as_json: bool, **options: Any
 ) -> None:
-    """Run the scenario in FILE at every point of its sweep."""
+    """Run the scenario FILE with many settings, and show how the life changes.
+
+    The settings come from the scenario's `sweep` section or from --vary. Each combination of them
+    is called a point. Without --out, the table is printed and nothing is saved.
+    """
     from cipherwatt.reports.sweep_summary import sweep_summary
 
     varied, fixed = list(overrides_of(vary, "--vary")), list(overrides_of(assignments))
@@ -64,11 +84,20 @@ def sweep(
 @click.argument("file")
 @_study
 @click.option("--out", metavar="DIR", help=_OUT, required=True)
-@click.option("--points", metavar="N", help="The most to try.  [default: 2000]")
+@click.option(
+    "--points",
+    metavar="N",
+    help="Try at most this many combinations of settings. The default is 2000.",
+)
 def optimize(
     file: str, vary: tuple[str, ...], assignments: tuple[str, ...], as_json: bool, **options: Any
 ) -> None:
-    """Find the best policies in FILE's sweep. Exits with 1 if none meets its budgets."""
+    """Search the sweep of the scenario FILE for the best policy within its `budgets`.
+
+    The best policy is the one with the longest life at the 5th percentile. The command also finds
+    the Pareto front of battery life against exposure, which is how long a compromise can last. The
+    exit status is 1 if no policy meets the budgets.
+    """
     from cipherwatt.reports import study_tables
 
     varied, fixed = list(overrides_of(vary, "--vary")), list(overrides_of(assignments))
@@ -82,11 +111,14 @@ def optimize(
 @command("compare")
 @click.argument("items", nargs=-1, required=True, metavar="A [B]...")
 @set_option
-@click.option("--out", metavar="DIR", help="Write compare.json, compare.csv and report.html here.")
+@click.option(
+    "--out", metavar="DIR", help="Write compare.json, compare.csv and report.html to this folder."
+)
 @click.option(
     "--post-quantum",
     is_flag=True,
-    help="Compare one scenario as classical, hybrid and fully post-quantum.",
+    help="Compare three versions of one scenario: with classical, hybrid and fully post-quantum "
+    "cryptography.",
 )
 def compare(
     items: tuple[str, ...],
@@ -95,7 +127,12 @@ def compare(
     post_quantum: bool,
     as_json: bool,
 ) -> None:
-    """Set scenarios or saved results side by side, with the price of their security."""
+    """Compare scenarios side by side, and show how many days their security costs.
+
+    Each of A, B and so on is a scenario file, or a result that `run --out` saved. Each is compared
+    with the first. With only A, you get the cost of its security. --set changes every scenario, but
+    no saved result.
+    """
     from cipherwatt.reports import study_tables
 
     with showing_progress():
@@ -107,9 +144,12 @@ def compare(
 @command("sensitivity")
 @click.argument("file")
 @set_option
-@click.option("--out", metavar="DIR", help="Write sensitivity.json and report.html here.")
+@click.option("--out", metavar="DIR", help="Write sensitivity.json and report.html to this folder.")
 def sensitivity(file: str, assignments: tuple[str, ...], out: str | None, as_json: bool) -> None:
-    """Find which uncertain input moves the life most, and so what to measure next."""
+    """Rank the uncertain inputs of the scenario FILE by how much they move the life.
+
+    The input at the top is the one to measure next. This command needs the package SALib.
+    """
     from cipherwatt.reports import study_tables
 
     with showing_progress():
@@ -120,11 +160,23 @@ def sensitivity(file: str, assignments: tuple[str, ...], out: str | None, as_jso
 @command("report")
 @click.argument("folder", metavar="DIR")
 @click.option(
-    "--format", default="svg", metavar="svg|pdf|png", help="Of the plots.  [default: svg]"
+    "--format",
+    default="svg",
+    metavar="FORMAT",
+    help="The file format of the plots: `svg`, `pdf` or `png`. The default is `svg`.",
 )
-@click.option("--size", metavar="WxH", help="Of each plot, such as 85x60mm or 3.5x2.4in.")
+@click.option(
+    "--size",
+    metavar="WxH",
+    help="The width and height of each plot, such as `85x60mm` or `3.5x2.4in`. The default is the "
+    "plot's size in the report.",
+)
 def report(folder: str, format: str, size: str | None, as_json: bool) -> None:
-    """Draw report.html again from the results in DIR, and each plot into DIR/plots."""
+    """Redraw the report of the results in DIR, and save each plot as a file.
+
+    DIR is the --out folder of `run`, `check`, `sweep`, `optimize`, `compare` or `sensitivity`. The
+    report is DIR/report.html, and the plots go to DIR/plots. Nothing is simulated again.
+    """
     page, *plots = map(str, cipherwatt.report(folder, format=format.casefold(), size=size))
     if as_json:
         click.echo(json.dumps({"report": page, "plots": plots}, indent=2))
