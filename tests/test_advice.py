@@ -7,7 +7,6 @@ import pytest
 from support import BARE, NO_ENGINES, ROOT, SLEEPER, SOIL, cli
 
 import cipherwatt
-from cipherwatt.model.warning import Code
 
 WITHOUT_ID = {**NO_ENGINES, "security.connection_id": False}
 
@@ -108,8 +107,8 @@ def test_each_warning_has_a_code_that_the_manual_explains():
     by_code = dict(zip(result.warning_codes, result.warnings, strict=True))
     assert by_code["unused-setting"].startswith("link.dtim")
     assert "RFC 7252" in by_code["outside-standard"]
-    manual = (ROOT / "docs/reference/results.md").read_text(encoding="utf-8")
-    assert [code for code in Code if f"`{code.value}`" not in manual] == []
+    manual = (ROOT / "docs/reference/warnings.md").read_text(encoding="utf-8")
+    assert [code for code in by_code if f"\n## {code}\n" not in manual] == []
 
 
 def test_advice_gives_its_life_where_it_changes_an_implied_key():
