@@ -180,3 +180,9 @@ def test_a_sleeping_mac_that_is_not_named_is_not_guessed(tmp_path):
     text = "".join(energest(f"60000000 {mote} ", 0, 100, 9000) for mote in "1234")
     with pytest.raises(cipherwatt.InputError, match="ContikiMAC"):
         run(log=written(tmp_path, "run.log", text))
+
+
+def test_a_timeout_that_the_slots_make_necessary_is_not_called_unused():
+    slow = {"security.type": "dtls1.2", "link.cooja.slotframe": "150 ms"}
+    result = run({**slow, "security.handshake.timeout": "30 s"}, advice=False)
+    assert not [each for each in result.warnings if "handshake.timeout has no effect" in each]

@@ -199,3 +199,11 @@ def test_joins_back_off_to_a_ten_thousandth_of_the_time_in_a_long_outage(exact):
     # A request has the size of the report, and each try makes 8. The first rests are shorter.
     allowed = 19 * DAY / 10_000 / (8 * UPLINK_S)
     assert 0.9 * allowed < failed < allowed + 8
+
+
+def test_coaps_key_for_confirming_points_to_lorawans_own():
+    plain, mistaken = sensor(), sensor({"protocol.confirmable": True})
+    [warning] = set(mistaken.warnings) - set(plain.warnings)
+    assert warning.startswith("protocol.confirmable has no effect")
+    assert "link.lorawan.confirmed" in warning
+    assert mistaken.lifetime_s == plain.lifetime_s

@@ -201,3 +201,13 @@ def test_the_limits_of_the_standards(security, cited):
         Settings.model_validate(BLINKER | sender), {"warnings": [], "warning_codes": []}
     )
     assert [cited in each for each in flags] == [True] * bool(cited)
+
+
+def test_a_research_design_is_flagged_and_a_few_seconds_make_no_tighter_patch(tmp_path):
+    vary = {"security.rekey.method": ["hkdf", "pkdf-lfsr63"]}
+    settings = {**NO_ENGINES, "security.rekey.every": "1 h"}
+    found = cipherwatt.optimize(SOIL, vary=vary, set=settings, out=tmp_path, jobs=1)
+    assert found.best.set == {"security.rekey.method": "pkdf-lfsr63"}
+    assert "research design" in found.best.outside_standard[0]
+    assert found.best_within_standards.set == {"security.rekey.method": "hkdf"}
+    assert (found.tightest, len(found.front)) == ({}, 1)

@@ -118,7 +118,7 @@ def _pings(settings: Settings) -> Schedule:
     if protocol.is_matter:
         # Only a report shows a subscriber that its subscription lives.
         return silences(tuple(map(schedule_of, settings.reports.values())), settings.keep_alive_s)
-    answers = protocol.qos if protocol.is_mqtt else protocol.confirmable
+    answers = protocol.qos if protocol.is_mqtt else protocol.acknowledges
     messages = settings.messages.values()
     sends = (each for each in messages if each.direction == "up" or each.response or answers)
     return silences(tuple(map(schedule_of, sends)), settings.keep_alive_s)

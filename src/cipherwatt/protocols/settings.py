@@ -90,7 +90,8 @@ class Protocol(Section):
     confirmable: Flag = key(
         True,
         "With `true`, CoAP messages are confirmable (CON), so each is retransmitted until it is "
-        "acknowledged. With `false`, they are non-confirmable (NON).",
+        "acknowledged. With `false`, they are non-confirmable (NON). On LoRaWAN the default is "
+        "`false`, and `link.lorawan.confirmed` applies instead.",
     )
     ack_timeout: Timeout = key(
         "2 s",

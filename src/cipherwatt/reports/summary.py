@@ -88,8 +88,8 @@ def _headroom(headroom: Headroom) -> str:
     if headroom.median < 0:
         return f"None. The median life needs {median} less, and 95 % of lives need {p05} less."
     if headroom.p05 < 0:
-        return f"The rest of the board may draw {median}, but 95 % of lives need {p05} less."
-    return f"The rest of the board may draw {median}, or {p05} for 95 % of lives to get there."
+        return f"The median life has {median} to spare, but 95 % of lives need {p05} less."
+    return f"The median life has {median} to spare, and 95 % of lives have {p05} to spare."
 
 
 def causes_table(energy_j: dict[str, float], block: str) -> Table:

@@ -302,7 +302,7 @@ def _of_the_server(scenario: LoadedScenario, link: Link) -> Iterator[Unused]:
 
 def _awaits_answers(settings: Settings) -> bool:
     protocol = settings.protocol
-    if protocol.confirmable or settings.has_sessions or settings.ota or settings.must_be_reachable:
+    if protocol.acknowledges or settings.has_sessions or settings.ota or settings.must_be_reachable:
         return True
     return math.isfinite(protocol.ping) or any(
         each.response or each.message_bytes > protocol.block_size
@@ -402,7 +402,9 @@ def _shakes_hands_at_each_wake(settings: Settings, observed: Observed) -> bool:
 
 
 def _of_recovery(settings: Settings, link: Link, observed: Observed) -> Iterator[Unused]:
-    is_slow = link.hops > 1 or link.idle_mode.polls or observed.slowest_answer_s > _LEAST_TIMEOUT_S
+    # Relays take their time, and so does a MAC of Contiki-NG's that waits for its slot.
+    is_relayed = link.hops > 1 or settings.network is not None
+    is_slow = is_relayed or link.idle_mode.polls or observed.slowest_answer_s > _LEAST_TIMEOUT_S
     is_prompt = not is_slow and link.server_delay.value < _PROMPT_REPLY_S
     if observed.nothing_is_lost and is_prompt and not settings.can_go_unanswered:
         reason = "a link that loses nothing"

@@ -51,7 +51,7 @@ class Judge:
         windows = (result["exposure_s"][name] for name in WINDOWS)
         misses = list(self.broken(result))
         return Score(
-            (-result["lifetime_s"]["p05"], *(math.inf if w is None else w for w in windows)),
+            (-result["lifetime_s"]["p05"], *map(_window_cost, windows)),
             sum(each.distance for each in misses),
             result["mean_current_a"],
             not result["outside_standard"],
@@ -100,6 +100,11 @@ class Judge:
     def _error(self, path: str, error: BadValueError) -> Exception:
         place = ("budgets", path, *error.below)
         return error_at(self._scenario.document, place, error.problem, error.fix)
+
+
+def _window_cost(window_s: float | None) -> float:
+    """Keeps three digits, since a window of 180 d is no tighter for being a second shorter."""
+    return math.inf if window_s is None else float(f"{window_s:.3g}")
 
 
 def _distance(number: float | None, bound: float) -> float:

@@ -7,11 +7,13 @@ from cipherwatt.model.warning import Code
 from cipherwatt.scenario.settings import Settings
 from cipherwatt.support import units
 
+_CODES = (Code.OUTSIDE_STANDARD.value, Code.NONSTANDARD_SUITE.value)
+
 
 def outside_standard(settings: Settings, result: Mapping[str, Any]) -> list[str]:
     """Lists what the run's own warnings say of it, and then the finer points."""
     warnings = zip(result["warning_codes"], result["warnings"], strict=True)
-    found = [message for code, message in warnings if code == Code.OUTSIDE_STANDARD.value]
+    found = [message for code, message in warnings if code in _CODES]
     return [*found, *_finer_points(settings)] if settings.traffic or settings.ota else found
 
 

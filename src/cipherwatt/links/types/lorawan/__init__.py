@@ -21,7 +21,12 @@ LORAWAN = LinkType(
         regions.LorawanNetwork,
         regions.profile,
     ),
-    defaults={"protocol.type": "native", "security.type": "native", "link.server": "local"},
+    defaults={
+        "protocol.type": "native",
+        "protocol.confirmable": False,
+        "security.type": "native",
+        "link.server": "local",
+    },
     protocols=("native",),
     native_stack=frames.LorawanStack,
     play=windows.outcomes_of,

@@ -143,5 +143,8 @@ def profile(chosen: LorawanSettings, network: LorawanNetwork, stack: LinkProfile
             f"Class A in {name}, always at SF{factor}, with {kind} uplinks. "
             "The network answers in the first window.",
         ),
-        unused=((_UNUSED_KEYS, "a LoRaWAN device"),),
+        unused=(
+            (_UNUSED_KEYS, "a LoRaWAN device"),
+            ("protocol.confirmable", "LoRaWAN, which has `link.lorawan.confirmed` for that"),
+        ),
     )
