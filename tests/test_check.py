@@ -399,3 +399,16 @@ def test_the_job_in_the_docs_builds_both_sides_fails_a_costly_change_and_shows_w
     shutil.rmtree(tmp_path / "base")
     shutil.rmtree(tmp_path / "baseline")
     assert statuses() == [0, 0, 0, 0]
+
+
+@pytest.mark.parametrize("limit", ["36 uC", "0.01 uAh", "3.6e-5"])
+def test_a_charge_has_its_units(checked, limit):
+    path = "operations.reading.charge_c"
+    [finding] = checked({path: {"max": limit}}, now={path: 40e-6}).findings
+    assert finding.message == "40 uC, which is 4 uC too much"
+
+
+def test_a_ratio_misses_its_limit_by_percentage_points(checked):
+    path = "operations.reading.failure_rate"
+    [finding] = checked({path: {"max": "1 %"}}, now={path: 0.03}).findings
+    assert finding.message == "3 %, which is 2 percentage points too much"

@@ -110,3 +110,9 @@ def test_wrong_firmware_is_refused_at_its_key(elf, firmware, expected):
     scenario["device"]["firmware"].update(firmware)
     with pytest.raises(cipherwatt.InputError, match=expected):
         cipherwatt.run(scenario)
+
+
+def test_a_function_that_needs_no_stack_meets_a_budget_on_its_stack(elf):
+    budgets = {"operations.sensor.stack_bytes": {"max": "100 B"}}
+    [finding] = cipherwatt.check({**sensing(elf), "budgets": budgets}).findings
+    assert (finding.status, finding.message) == ("passed", "0 B")

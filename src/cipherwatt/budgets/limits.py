@@ -10,6 +10,7 @@ from cipherwatt.budgets.changes import movement
 from cipherwatt.budgets.outcome import Status
 from cipherwatt.budgets.readings import Reading, exceeds
 from cipherwatt.scenario.budgets import Limit
+from cipherwatt.support import units
 
 Verdict = tuple[Status, str]
 
@@ -47,6 +48,8 @@ def _against_bound(limit: Limit, now: Reading, number: float) -> Verdict:
     if math.isinf(number) or now.cut_short:
         return "failed", str(now)
     gap = now.amount(abs(number - limit.amount))
+    if now.dimension is units.RATIO:
+        gap = gap.replace("%", "percentage points")
     return "failed", f"{now}, which is {gap} too {'much' if is_max else 'little'}"
 
 

@@ -214,7 +214,7 @@ class Statistics:
             Latency(latency_p95_s(self.rates, kinds, self.memo)),
             min(1.0, failure_rate),
             round(expected.cycles) or None,
-            expected.stack_bytes or None,
+            expected.stack_bytes,
             expected.basis,
             *(round(each, 9) for each in carried),
         )

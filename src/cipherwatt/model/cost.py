@@ -38,7 +38,8 @@ class Cost:
     duration_s: float = 0.0
     charge_by_basis: dict[str, float] = field(default_factory=dict)
     cycles: float = 0.0
-    stack_bytes: int = 0
+    stack_bytes: int | None = None
+    """It is None unless some of the work was emulated. A leaf function may need no stack."""
     retransmissions: float = 0.0
     sent_bytes: float = 0.0
     received_bytes: float = 0.0
@@ -58,7 +59,7 @@ class Cost:
             self.duration_s + later.duration_s,
             by_basis,
             self.cycles + later.cycles,
-            max(self.stack_bytes, later.stack_bytes),
+            _deepest_stack((self, later)),
             self.retransmissions + later.retransmissions,
             self.sent_bytes + later.sent_bytes,
             self.received_bytes + later.received_bytes,
@@ -143,7 +144,7 @@ def mean(costs: Sequence[Cost], probabilities: Sequence[float]) -> Cost:
         duration_s,
         by_basis,
         cycles,
-        max(cost.stack_bytes for cost, _ in pairs),
+        _deepest_stack(cost for cost, _ in pairs),
         *carried,
     )
     extra_s = sum(chance * cost.extra_s for cost, chance in pairs)
@@ -181,3 +182,7 @@ def shortened(profile: Profile, most: int) -> Profile:
             steps.append((np.asarray(sum(a * seconds for a, seconds in rest) / rest_s), rest_s))
         steps.append(highest)
     return steps
+
+
+def _deepest_stack(costs: Iterable[Cost]) -> int | None:
+    return max((each.stack_bytes for each in costs if each.stack_bytes is not None), default=None)

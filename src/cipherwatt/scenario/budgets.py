@@ -19,7 +19,12 @@ MAX_BUDGETS = 200
 MAX_PATH = 200
 
 COUNT = Dimension("a plain number", "1e8", "", {"": 1}, {})
+# A bare number is in coulombs, as the result gives it.
+_CHARGE = Dimension(
+    "a charge", "40 uC", "C", units.CHARGE.other_spellings, {**units.CHARGE.usual, "": 1}
+)
 _BY_SUFFIX = {
+    "_c": _CHARGE,
     "_s": units.TIME,
     "_j": units.ENERGY,
     "_a": units.CURRENT,
