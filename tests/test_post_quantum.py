@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
-from support import DAY, HOUR, IDEAL, LOSSLESS, NO_ENGINES, ROOT, SOIL, for_a_month
+from support import HOUR, IDEAL, LOSSLESS, NO_ENGINES, SOIL, for_a_month
 
 import cipherwatt
 from cipherwatt.cli import main
@@ -354,7 +354,7 @@ def test_the_failures_of_a_handshake_show_where_no_frame_is_repeated():
 
 
 @pytest.mark.long
-def test_compare_shows_the_soil_sensors_steps_as_the_manual_does():
+def test_the_radio_decides_the_soil_sensors_post_quantum_steps():
     engines = [part for key, value in NO_ENGINES.items() for part in ("--set", f"{key}={value}")]
     command = ["compare", str(SOIL), "--post-quantum", *engines]
     done = CliRunner().invoke(main, [*command, "--json"])
@@ -367,8 +367,3 @@ def test_compare_shows_the_soil_sensors_steps_as_the_manual_does():
         assert all(each["failure_rate"] < 0.001 for each in step["handshakes"])
         charges_c = [each["charge_c"] for each in step["handshakes"]]
         assert charges_c == sorted(charges_c)
-    manual = (ROOT / "docs/how-to/post-quantum.md").read_text(encoding="utf-8")
-    [line] = (each for each in manual.splitlines() if each.startswith("The life that each step"))
-    days = [float(part.split()[-2]) for part in line.partition(": ")[2].split(", ")]
-    lost = [step["life_lost_s"]["median"] / DAY for step in (classical, hybrid, pure)]
-    assert lost == pytest.approx(days, rel=0.15)

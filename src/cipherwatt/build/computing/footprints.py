@@ -1,7 +1,7 @@
 """The flash and the RAM of a handshake that our firmware does not run, estimated from its parts.
 
 It is our nearest handshake, with the algorithms that that lacks, and with room for longer messages.
-docs/how-to/post-quantum.md lists the terms.
+docs/explanation/post-quantum.md lists the terms.
 """
 
 from collections.abc import Iterable
