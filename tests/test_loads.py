@@ -200,3 +200,23 @@ def test_a_price_that_is_mostly_a_brown_out_is_called_that():
     changes = {"device.board": "nrf52840", "link.type": "6lowpan", "security": DAILY, **ENGINES}
     warnings = cipherwatt.compare(device, set=changes).warnings
     assert any("is an earlier brown-out, during handshake" in each for each in warnings)
+
+
+def test_a_chips_converter_feeds_the_measured_events_as_it_does_the_predicted_ones():
+    event = {"every": "1 min", "duration": "20 ms", "wakes": False}
+    chip = {"battery": {"model": "cr2032"}, "device": {"board": "nrf52840"}}
+    measured = {"device.measured": True, "device.sleep_current": "3 uA"}
+    measured["loads.event"] = event | {"charge": "400 uC", "current": "20 mA"}
+    converted = cipherwatt.run(chip, set=measured)
+    constant = cipherwatt.run(chip, set=measured | {"device.dc_dc_voltage": "0 V"})
+    # A constant power has about the same charge over a life, and a higher peak at its end.
+    charges_c = [each.operations["event"].charge_c for each in (converted, constant)]
+    assert charges_c[0] == pytest.approx(charges_c[1], rel=0.02)
+    assert converted.lifetime_s.median < 0.95 * constant.lifetime_s.median
+    assert any("measured events" in each for each in converted.assumptions)
+
+
+def test_a_measured_charge_holds_at_a_supply_that_is_not_the_chips_own():
+    at_3v6 = {"device.board": "nrf52840", "battery.voltage": "3.6 V"}
+    result = cipherwatt.run(MEASURED, set=at_3v6)
+    assert result.operations["post"].charge_c == pytest.approx(0.3 + 3 * 20e-6, rel=1e-3)

@@ -11,6 +11,7 @@ from cipherwatt.build.computing.crypto import Crypto
 from cipherwatt.build.computing.named_costs import named_cost
 from cipherwatt.build.computing.random_costs import RandomCosts
 from cipherwatt.build.computing.rekeying import deriving_keys
+from cipherwatt.build.measured_device import converter_gain
 from cipherwatt.build.pricing.pricer import Pricer
 from cipherwatt.build.pricing.quoted import quoted_cost, supply_for_energies_v
 from cipherwatt.build.stack_activities import upkeep_activities
@@ -26,10 +27,13 @@ class LoadTerms(NamedTuple):
     timed: tuple[str, ...]
     """The names of those that are not always on."""
     supply_v: float | None
+    converter_gain: float | None
+    """See `converter_gain`. It is None unless the chip's converter feeds the measured loads."""
 
 
 def load_terms(scenario: LoadedScenario) -> LoadTerms:
-    return LoadTerms(tuple(scenario.settings.timed_loads), supply_for_energies_v(scenario))
+    timed = tuple(scenario.settings.timed_loads)
+    return LoadTerms(timed, supply_for_energies_v(scenario), converter_gain(scenario))
 
 
 def local_activities(
@@ -59,6 +63,9 @@ def local_activities(
 def load_activities(pricer: Pricer, crypto: Crypto, terms: LoadTerms) -> Iterator[Activity]:
     for name in terms.timed:
         cost = _load_cost(pricer, crypto, name, terms.supply_v)
+        load = crypto.scenario.settings.loads[name]
+        if terms.converter_gain and (load.charge or load.energy or load.capture):
+            cost = cost.through_the_converter(terms.converter_gain)
         yield Activity(Kind.LOAD, name, "loads", (certain(cost),))
 
 

@@ -6,9 +6,23 @@ from dataclasses import replace
 from cipherwatt.model.activity import Activity, Kind
 from cipherwatt.model.cost import FREE
 from cipherwatt.model.phase import Attempt, Case, Phase
+from cipherwatt.scenario.loaded import LoadedScenario
+from cipherwatt.scenario.power_consistency import mean_device_voltage_v
 from cipherwatt.scenario.settings import Settings
 
 _IDLE_LINK_KINDS = (Kind.POLL, Kind.STACK_UPKEEP)
+
+
+def converter_gain(scenario: LoadedScenario) -> float | None:
+    """Gives the factor that restates measured currents at the supply of the chip's own figures.
+
+    If the chip has a DC-DC converter, its measured currents rise as the cell drains, just as its
+    predicted ones do. They are taken to hold at the battery's mean voltage.
+    """
+    stated = scenario.dc_dc_voltage
+    if not (scenario.settings.device.measured and stated):
+        return None
+    return mean_device_voltage_v(scenario) / stated.value
 
 
 def with_measurements(settings: Settings, activities: Sequence[Activity]) -> tuple[Activity, ...]:

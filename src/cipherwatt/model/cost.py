@@ -91,6 +91,17 @@ class Cost:
         """Gives the same cost, drawn by another part of the board than the chip."""
         return replace(self, chip_share=NONE)
 
+    def through_the_converter(self, gain: float) -> Cost:
+        """Gives the cost as the chip's own, with each current multiplied by `gain`."""
+        return replace(
+            self,
+            charge_c=self.charge_c * gain,
+            peak_a=self.peak_a * gain,
+            charge_by_basis={name: charge * gain for name, charge in self.charge_by_basis.items()},
+            steps=tuple((current_a * gain, seconds) for current_a, seconds in self.steps),
+            chip_share=ALL,
+        )
+
     def resting_on(self, basis: str) -> Cost:
         return replace(self, charge_by_basis={basis: sum(self.charge_by_basis.values())})
 

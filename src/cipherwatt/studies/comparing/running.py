@@ -137,7 +137,7 @@ def _brown_out_warnings(entry: ComparedItem) -> Iterator[str]:
         yield (
             f"Most of the price of security of {entry.name} is an earlier brown-out, during "
             f"{result.end_of_life_operation}. Its charge alone costs {days_text(by_charge_s)}. "
-            "A capacitor or a lower peak would win back more than doing it less often."
+            "So doing it less often wins back little. Try a lower peak or a stronger battery."
         )
 
 
