@@ -165,7 +165,7 @@ def test_the_data_of_a_month_holds_every_header():
     packets_bytes = report.sent_bytes + report.received_bytes + 2 * (20 + 8)
     assert result.monthly_data_bytes == pytest.approx(30 * 24 * packets_bytes)
     assert result.engines.link == "analytic"
-    assert any("the analytic engine plays it" in each for each in result.assumptions)
+    assert any("the analytic engine simulates it" in each for each in result.assumptions)
     assert cipherwatt.run(result.scenario, advice=False).to_json() == result.to_json()
 
 

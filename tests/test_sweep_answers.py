@@ -2,11 +2,12 @@
 
 import json
 import pickle
+import re
 import tempfile
 
 import pytest
 from click.testing import CliRunner
-from support import ACK_TIMEOUT, NO_ENGINES, SLEEPER, YEAR
+from support import ACK_TIMEOUT, COMMAND_DOWN, NO_ENGINES, SLEEPER, YEAR
 from sweeps import BLINKER
 
 import cipherwatt
@@ -210,3 +211,18 @@ def test_the_command_answers_without_a_folder(tmp_path, monkeypatch):
     done = CliRunner().invoke(sweep_command, [str(SLEEPER), vary, "--set=target=1y", "--jobs=1"])
     assert done.stdout.splitlines()[1].startswith("The median life reaches 1 y with the sleep")
     assert "Add --out DIR" in done.stdout and list(tmp_path.iterdir()) == []
+
+
+def test_a_sweep_of_the_poll_period_shows_how_long_a_command_waits(tmp_path, no_page):
+    device = {**BLINKER, "link": {"type": "6lowpan", "server": "local"}, "traffic": {}}
+    settings = {**NO_ENGINES, **COMMAND_DOWN}
+    vary = ["--vary", "link.poll.every=2s,20s", "--jobs", "1"]
+    (tmp_path / "s.json").write_text(json.dumps(cipherwatt.load(device, set=settings).to_dict()))
+    shown = (
+        CliRunner()
+        .invoke(sweep_command, [str(tmp_path / "s.json"), *vary], env={"COLUMNS": "120"})
+        .stdout
+    )
+    assert "Latency of the command" in shown
+    # Of commands that come at random, 95 % wait for at most 0.95 of a period.
+    assert re.search(r"(?m)^ *20 s .* 19(\.\d)? s", shown)

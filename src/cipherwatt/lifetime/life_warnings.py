@@ -59,7 +59,7 @@ def link_warnings(runs: list[NodeRun], *, named: bool) -> Iterator[RunWarning]:
         elif failure >= NOTABLE_FAILURE:
             yield RunWarning(
                 Code.OPERATION_FAILS,
-                f"{name} loses an exchange for good in {failure:.1%} of its wakes{where}.",
+                f"{name} fails in {failure:.1%} of its wakes{where}, after any retries.",
             )
         error, where = errors[name]
         if error > _NOTABLE_ERROR:

@@ -23,7 +23,7 @@ LIFE = "lifetime_s.median"
 
 _NUMBERS = re.compile(
     r"(lifetime_s|exposure_s|energy_j)\..+|horizon_fraction|mean_current_a|on_front|meets_budgets"
-    r"|operations\..+\.(count|energy_j|charge_c|duration_s|failure_rate)"
+    r"|operations\..+\.(count|energy_j|charge_c|duration_s|failure_rate|latency_s\.p95)"
     r"|ota\.completion_probability"
 )
 _TEXTS = ("warnings", "error", "engines.link", "engines.firmware")

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from cipherwatt.model.samples import Array
+from cipherwatt.scenario.settings import TAKEN_NAMES
 from cipherwatt.studies.grid import LIFE, Grid
 from cipherwatt.studies.wording import WINDOWS
 from cipherwatt.support import units
 
 _MOST_SUBJECTS = 3
 _NOTABLE_CHANGE = 0.05
+# Someone waits for a message only if its latency can exceed this.
+_NOTABLE_LATENCY_S = 1.0
 _OPERATION_WORDS = {"ota": "update", "ota_check": "update check", "cpu_wake": "CPU wake"}
 
 
@@ -45,11 +48,12 @@ _OF_AN_OPERATION = {
     "energy_j": ("operation", "Energy of one {}", units.ENERGY),
     "duration_s": ("duration", "Time of one {}", units.TIME),
     "failure_rate": ("failures", "Failure rate of the {}", units.RATIO),
+    "latency_s.p95": ("latency", "Latency of the {}", units.TIME),
 }
 
 
 def measure_of(column: str) -> Measure | None:
-    operation, _, quantity = column.removeprefix("operations.").rpartition(".")
+    operation, _, quantity = column.removeprefix("operations.").partition(".")
     if column.startswith("operations.") and quantity in _OF_AN_OPERATION:
         file, name, dimension = _OF_AN_OPERATION[quantity]
         words = _OPERATION_WORDS.get(operation, operation)
@@ -59,7 +63,7 @@ def measure_of(column: str) -> Measure | None:
 
 def subjects_of(grid: Grid, published: Iterable[str]) -> list[Measure]:
     """Returns what the study is about beside the life: what was measured, then what it changes."""
-    columns = [*published, *_changed_operation(grid)]
+    columns = [*published, *_changed_latency(grid), *_changed_operation(grid)]
     found = [measure_of(each) for each in columns if each in grid.columns.numbers]
     found += [each for each in EXPOSURES if change_in(grid[each.column]) >= _NOTABLE_CHANGE]
     found += _changed_share(grid)
@@ -106,3 +110,17 @@ def _changed_share(grid: Grid) -> list[Measure | None]:
     rates = (f"{each}.failure_rate" for each in _operations(grid, ".failure_rate"))
     columns = [_COMPLETION.column, *sorted(rates, key=span, reverse=True)]
     return [measure_of(each) for each in columns if span(each) >= _NOTABLE_CHANGE][:1]
+
+
+def _changed_latency(grid: Grid) -> Iterator[str]:
+    """Gives the longest latency that at least doubles, of an operation that the user named."""
+    longest_s = {}
+    for operation in _operations(grid, ".latency_s.p95"):
+        column = f"{operation}.latency_s.p95"
+        name = operation.removeprefix("operations.")
+        is_users = name not in TAKEN_NAMES and not name.startswith("ota_")
+        doubles = change_in(grid[column]) >= 0.5
+        if is_users and doubles and (most_s := np.nanmax(grid[column])) >= _NOTABLE_LATENCY_S:
+            longest_s[column] = most_s
+    if longest_s:
+        yield max(longest_s, key=longest_s.__getitem__)

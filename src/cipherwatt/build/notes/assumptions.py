@@ -74,7 +74,7 @@ def _stack(scenario: LoadedScenario, link: Link) -> Iterator[str]:
     if link.own_settings:
         yield from scenario.link_profile.assumptions
         yield (
-            f"ns-3 has no model of {link.kind.title}, so the analytic engine plays it. "
+            f"ns-3 has no model of {link.kind.title}, so the analytic engine simulates it. "
             "The interval holds the spread between networks."
         )
     elif stack.name != BARE_STACK:
