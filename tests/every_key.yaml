@@ -208,6 +208,7 @@ tested elsewhere:
   device.firmware: test_own_firmware.py
   device.image: test_whole_image.py
   device.measured: test_loads.py
+  device.measured_voltage: test_loads.py
   loads.NAME.report: test_loads.py
   loads.NAME.capture: test_capture.py and test_capture_files.py
   link.stack: test_extending.py and test_stacks.py

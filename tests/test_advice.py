@@ -61,14 +61,19 @@ def test_a_life_is_for_the_chip_alone_until_the_boards_current_is_given():
     def assumptions(**changes):
         return cipherwatt.run(SOIL, set={**NO_ENGINES, **changes}).assumptions
 
-    server, stack, chip = assumptions()
+    server, stack, chip, mild = assumptions()
     assert server == "The server `cloud`: 50 ms away, a NAT that forgets in 2 min."
     assert stack.startswith("The stack `thread`")
     assert chip.startswith("The chip alone.")
     assert assumptions(**{"device.sleep_current": "4 uA", "link.server": "local"}) == [
         "The server `local`: no delay, no NAT.",
         stack,
+        mild,
     ]
+    assert mild == "Mild conditions: the battery stays at 20 degC; the radio sends at 0 dBm."
+    site = {"battery.temperature": "5 degC", "link.tx_power": "8 dBm"}
+    assert assumptions(**site)[-1] == chip
+    assert assumptions(**site, **{"link.loss": None})[-1].endswith(": the link loses nothing.")
     assert not any("server" in each for each in cipherwatt.run(SLEEPER).assumptions)
 
 

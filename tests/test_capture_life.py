@@ -8,6 +8,8 @@ from devices_on_a_meter import STEP_S, Device, Timer, random_device, saved
 from support import cli
 
 import cipherwatt
+from cipherwatt.captures.pattern import Pattern
+from cipherwatt.captures.periods import Window
 
 IDEAL = {"battery": "ideal", "capacity": "200 mAh"}
 ADVERT = Timer(1.0, ((0, 0.004, 0.006),))
@@ -21,7 +23,7 @@ def samples(device, seconds, seed=1):
 
 
 def life(folder, currents_a, **options):
-    return cipherwatt.capture(**saved(folder, currents_a), **(IDEAL | options))
+    return cipherwatt.capture(**(saved(folder, currents_a) | IDEAL | options))
 
 
 def periods(capture):
@@ -228,3 +230,26 @@ def test_names_and_a_battery_file_survive_the_scenario(tmp_path, monkeypatch):
 def test_a_wrong_option_is_named(tmp_path, options, message):
     with pytest.raises(cipherwatt.InputError, match=message):
         life(tmp_path, samples(BEACON, 5), **options)
+
+
+def test_the_scenario_keeps_the_captures_voltage_and_two_alkaline_cells_give_3v3(tmp_path):
+    options = {"battery": "aaa-alkaline", "capacity": None, "voltage": "3.3 V"}
+    life(tmp_path, samples(BEACON, 5), write_scenario=tmp_path / "mine.yaml", **options)
+    written = cipherwatt.load(tmp_path / "mine.yaml").to_dict()
+    assert (written["device"]["measured_voltage"], written["battery"]["series"]) == ("3.3 V", 2)
+
+
+def test_an_event_that_the_file_cuts_off_takes_no_period(tmp_path):
+    currents_a = with_pulse(samples(BEACON, 9), 8.9, 1, 0.02)
+    assert any("'event1' is cut off" in each for each in life(tmp_path, currents_a).warnings)
+    with pytest.raises(cipherwatt.InputError, match="only a part of 'event1'"):
+        life(tmp_path, currents_a, every={"event1": "10 min"})
+    assert life(tmp_path, currents_a, every={"event1": "never"}).lifetime_s
+    vouched = life(tmp_path, currents_a, at=["pulse=8.9s..9s"], every={"pulse": "100 s"})
+    assert vouched.mean_current_a == pytest.approx(37e-6 + 0.1 * 0.02 / 100, rel=0.02)
+
+
+def test_a_floor_that_is_uncertain_beyond_any_spread_leaves_no_life():
+    vague, known = (Pattern(1e-6, error_a, {}, Window(0.0, 1.0)) for error_a in (4e-6, 4e-7))
+    assert vague.is_too_short and not known.is_too_short
+    assert any("--floor" in each for each in vague.warnings())

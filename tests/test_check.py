@@ -395,6 +395,12 @@ def test_the_job_in_the_docs_builds_both_sides_fails_a_costly_change_and_shows_w
     assert re.match(rf"### .*filter \+[\d,.]+ % cycles, .*battery {MINUS}\d+ days\n", shown)
     assert "**2 failed, 1 passed**" in shown
 
+    # A renamed scenario must not slip through for lack of a baseline.
+    (tmp_path / "base/battery.yaml").rename(tmp_path / "base/old-name.yaml")
+    (tmp_path / "base/.github/workflows").mkdir(parents=True)
+    (tmp_path / "base/.github/workflows/battery.yml").touch()
+    assert statuses()[1] == 1
+
     # A push has no base, so only the fixed limit is checked.
     shutil.rmtree(tmp_path / "base")
     shutil.rmtree(tmp_path / "baseline")

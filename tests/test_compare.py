@@ -79,7 +79,7 @@ def test_a_price_that_comes_in_steps_is_given_on_average():
     expected_s = result.lifetime_s.median * price.mean_current_a / result.mean_current_a
     assert price.life_lost_s.median < DAY
     assert price.life_lost_s.mean == pytest.approx(expected_s, rel=0.2)
-    assert "average over many is given for the price of reseeding" in " ".join(comparison.warnings)
+    assert "average over many is given for: price of reseeding" in " ".join(comparison.warnings)
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -220,3 +220,10 @@ def test_a_measured_charge_holds_at_a_supply_that_is_not_the_chips_own():
     at_3v6 = {"device.board": "nrf52840", "battery.voltage": "3.6 V"}
     result = cipherwatt.run(MEASURED, set=at_3v6)
     assert result.operations["post"].charge_c == pytest.approx(0.3 + 3 * 20e-6, rel=1e-3)
+
+
+def test_a_measured_event_keeps_its_energy_behind_a_converter():
+    result = cipherwatt.run(
+        MEASURED, set={"device.board": "nrf52840", "device.measured_voltage": "3.3 V"}
+    )
+    assert result.operations["post"].energy_j == pytest.approx(0.3 * 3.3, rel=1e-3)

@@ -17,12 +17,17 @@ def converter_gain(scenario: LoadedScenario) -> float | None:
     """Gives the factor that restates measured currents at the supply of the chip's own figures.
 
     If the chip has a DC-DC converter, its measured currents rise as the cell drains, just as its
-    predicted ones do. They are taken to hold at the battery's mean voltage.
+    predicted ones do.
     """
     stated = scenario.dc_dc_voltage
     if not (scenario.settings.device.measured and stated):
         return None
-    return mean_device_voltage_v(scenario) / stated.value
+    return measured_voltage_v(scenario) / stated.value
+
+
+def measured_voltage_v(scenario: LoadedScenario) -> float:
+    """Gives the supply at which a measured device's loads hold."""
+    return scenario.settings.device.measured_voltage or mean_device_voltage_v(scenario)
 
 
 def with_measurements(settings: Settings, activities: Sequence[Activity]) -> tuple[Activity, ...]:

@@ -7,7 +7,7 @@ from cipherwatt.captures.life_settings import LifeSettings
 from cipherwatt.catalogue.lookup import BATTERIES
 from cipherwatt.scenario.loaded import LoadedScenario
 from cipherwatt.scenario.loading import resolve, with_values
-from cipherwatt.scenario.power_consistency import mean_device_voltage_v
+from cipherwatt.scenario.power_consistency import fresh_voltage_v, mean_device_voltage_v
 from cipherwatt.support import units
 from cipherwatt.support.documents.tree import Node, from_python
 from cipherwatt.support.errors import InputError, Place, printable
@@ -25,7 +25,9 @@ _FLAGS = {
 def battery_of(life: LifeSettings, voltage_v: float | None) -> dict[str, Any]:
     """By default it has as many cells as come nearest to this supply. Raises InputError."""
     asleep = {"battery": _cells(life, voltage_v, 1), "device": {"sleep_current": "0 A"}}
-    cell_v = mean_device_voltage_v(loaded_from_flags(asleep))
+    one_cell = loaded_from_flags(asleep)
+    # That is about the voltage on the cell's label, by which people choose their bench supply.
+    cell_v = (fresh_voltage_v(one_cell) + mean_device_voltage_v(one_cell)) / 2
     return _cells(life, voltage_v, life.series or max(round((voltage_v or 0) / cell_v), 1))
 
 

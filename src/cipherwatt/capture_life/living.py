@@ -41,7 +41,7 @@ def with_life(analysis: Analysis, settings: CaptureSettings, life: LifeSettings)
         warnings=[*analysis.file_warnings, *map(printable, pattern.warnings())],
     )
     if not pattern.is_too_short:
-        sections = measured_sections(pattern, report)
+        sections = measured_sections(pattern, report, voltage_v)
         sections["device"] |= {"cutoff_voltage": life.cutoff} if life.cutoff else {}
         scenario = {"battery": battery_of(life, voltage_v), **sections}
         loaded = loaded_from_flags(scenario)
@@ -85,7 +85,8 @@ def _supply_warnings(scenario: LoadedScenario, voltage_v: float | None) -> Itera
     if voltage_v and abs(cells_v / voltage_v - 1) > _SAME_VOLTAGE:
         yield (
             f"The capture is at {voltage_v:.3g} V, but the battery gives about {cells_v:.2g} V. If "
-            "a regulator lies between them, add it to the scenario of --write-scenario."
+            "a regulator lies between them, add it to the scenario of --write-scenario. If the "
+            "chip has its own DC-DC converter, name the `board` there."
         )
 
 

@@ -19,8 +19,8 @@ from cipherwatt.support.errors import printable
 _DIGITS = 5
 _LEAST_PERIOD_S = 1e-3
 _HOW_TO_GO_ON = """
-# To predict what a security policy would add, name the chip as `board` under `device`, give
-# `report: true` to the load that is the report, and take the # from the lines below.
+# To predict what a security policy would add, name the chip as `board` under `device`, and
+# uncomment the lines below. The load that sends data must have `report: true`.
 # link: {type: 6lowpan}
 # security: {type: dtls1.2, connection_id: true, handshake: {every: 1 d}}
 # ota: {every: 180 d, image: 128 KiB}
@@ -32,11 +32,14 @@ _COMMENTS = {
 }
 
 
-def measured_sections(pattern: Pattern, report: str | None) -> dict[str, Any]:
+def measured_sections(
+    pattern: Pattern, report: str | None, voltage_v: float | None
+) -> dict[str, Any]:
     """Gives the scenario's `device` and `loads`."""
     floor_error = pattern.floor_error_a / pattern.floor_a if pattern.floor_a else 0.0
     device = {
         "measured": True,
+        **({"measured_voltage": _text(voltage_v, units.VOLTAGE)} if voltage_v else {}),
         "sleep_current": _figure(pattern.floor_a, units.CURRENT, floor_error),
     }
     loads = {

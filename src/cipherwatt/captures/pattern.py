@@ -24,6 +24,9 @@ _BUNCHED = 2
 _FEW_BURSTS = 3
 # A mean current or a period with a larger standard error than these is worth a warning.
 _NOTABLE_ERROR, _NOTABLE_PERIOD_ERROR = 0.01, 0.007
+_IF_CUT = (
+    "Record all of it. If the file does hold all of it, give its span with --at NAME=FROM..TO."
+)
 _NEVER = Period(math.inf, 0.0, 0.0)
 
 
@@ -33,6 +36,8 @@ class Recurrence:
     period: Period | None
     """None for an event that came once. It is infinite for one that is taken never to return."""
     is_given: bool = False
+    is_cut: bool = False
+    """The file starts or ends within its only occurrence, so its charge is unknown."""
 
     @property
     def charge_c(self) -> float:
@@ -87,8 +92,13 @@ class Pattern:
         return max(others) <= _FEW_BURSTS and self.share_of(name) > 1 / 2
 
     @property
+    def floor_is_unknown(self) -> bool:
+        """Tells whether the floor's error matters, and is too large for a spread to carry."""
+        return self.floor_error_a - MAX_SPREAD * self.floor_a > _MOST_GUESSED * self.mean_current_a
+
+    @property
     def is_too_short(self) -> bool:
-        if any(map(self.may_be_one_wake, self.events)):
+        if self.floor_is_unknown or any(map(self.may_be_one_wake, self.events)):
             return True
         guessed = (name for name, each in self.events.items() if each.is_guessed)
         return sum(map(self.share_of, guessed)) > _MOST_GUESSED
@@ -117,6 +127,11 @@ class Pattern:
                 f"The file's {length} hold no event. If the device ever wakes, the file is too "
                 "short, and the life is that of its sleep alone."
             )
+        if self.floor_is_unknown:
+            yield (
+                f"A regulator draws the sleep current in short pulses, and {length} hold too few "
+                "of them to tell a life. Record for longer, or give the sleep current with --floor."
+            )
         for name, event in self.events.items():
             if self.may_be_one_wake(name):
                 yield (
@@ -139,7 +154,7 @@ class Pattern:
         if error > _NOTABLE_ERROR and not self.is_too_short:
             worst = max(errors_a, key=errors_a.__getitem__, default="")
             is_an_event = errors_a.get(worst, 0.0) > self.floor_error_a
-            cause = quoted(worst) if is_an_event else "the regulator's top-ups"
+            cause = quoted(worst) if is_an_event else "a regulator's pulses during sleep"
             yield (
                 f"The file is too short to give the mean current better than ±{2 * error:.0%}, "
                 f"mostly because of {cause}. The interval holds that. Record for longer."
@@ -158,6 +173,11 @@ class Pattern:
         fate = "so the file is too short to tell a life"
         if not self.is_too_short:
             fate = f"and is taken to come every {_time(self.window.length_s)}"
+        if self.events[name].is_cut:
+            return (
+                f"{quoted(name)} is cut off by the file's start or end, {fate}. {_IF_CUT} If it is "
+                f"a start-up, give --every {name}=never, or --steady-from TIME."
+            )
         return (
             f"{quoted(name)} comes only once, at {start}, {fate}. Record it three times or more, "
             f"or give --every {name}=PERIOD. If it is a start-up, give --every {name}=never, or "
@@ -192,9 +212,16 @@ def pattern_of(
         window = window._replace(start_s=float(first_s))
     seen = with_unseen(kinds, window, analysis.gaps)
     events = [*start_up, *(Recurrence(kind, period_of(kind, window, more)) for kind, more in seen)]
+    cut_s = {each.start_s[0] for each in bursts.cut}
+    events = [replace(e, is_cut=len(e.wakes) == 1 and e.wakes.start_s[0] in cut_s) for e in events]
     named = _named(sorted(events, key=lambda each: -each.wakes.charge_c.sum()))
     for wanted, period_s in periods_s.items():
         name = event_named(wanted, named, "--every")
+        if named[name].is_cut and math.isfinite(period_s):
+            problem = (
+                f"--every: the file holds only a part of {quoted(name)}, so its charge is unknown"
+            )
+            raise InputError(printable(problem), _IF_CUT)
         if (lasts_s := float(named[name].wakes.duration_s.mean())) > period_s:
             problem = f"--every: {quoted(name)} takes {_time(lasts_s)}, longer than this period"
             raise InputError(printable(problem), "Give a longer one.")

@@ -62,8 +62,10 @@ def _headline(result: Result) -> Text:
 def facts(result: Result) -> Iterator[tuple[str, str]]:
     if result.nodes:
         yield "First to die", f"node {result.first_to_die}, of {len(result.nodes)} on batteries"
-    at = f", at {result.voltage_v.min:.2f} V" if result.end_of_life == "brownout" else ""
-    yield "Ends by", ending_text(result.end_of_life, result.end_of_life_operation) + at
+    ending = ending_text(result.end_of_life, result.end_of_life_operation)
+    if result.end_of_life == "brownout":
+        ending += f", which pulls the battery to {result.voltage_v.min:.2f} V"
+    yield "Ends by", ending
     if (share := result.target_probability) is not None:
         reached = certainty.share_of_lives(share, result)
         yield "Target", f"{result.scenario['target']}, reached by {reached} of lives"
@@ -104,7 +106,7 @@ def causes_table(energy_j: dict[str, float], block: str) -> Table:
 
 
 def operations_table(operations: dict[str, OperationResult]) -> blocks.ReportTable:
-    headings = ("Operation", "Count", "Energy", "Time", "Latency", "Failed", "Basis")
+    headings = ("Operation", "Count", "Energy", "Time", "Latency p95", "Failed", "Basis")
     rows = []
     for name, each in operations.items():
         count = f"{each.count:,.0f}" if each.count >= 10 else f"{each.count:.2g}"

@@ -17,7 +17,8 @@ from cipherwatt.scenario.own_firmware import OwnFirmware
 from cipherwatt.scenario.recurring import Disturbance
 from cipherwatt.scenario.reseed_settings import Demand, Reseed
 from cipherwatt.scenario.whole_image import WholeImage
-from cipherwatt.support.documents.fields import Flag, Text, choice, key, size
+from cipherwatt.support import units
+from cipherwatt.support.documents.fields import Flag, Text, choice, key, quantity, size
 from cipherwatt.support.documents.section import Section
 
 NO_BOARD = "none"
@@ -84,6 +85,12 @@ class DeviceSettings(RadioFigures, BoardFigures, DeviceChoice):
         "With `true`, the sleep current and the loads are measurements of the whole device. They "
         "already include the polls, listening and beacons of the idle link, so cipherwatt does "
         "not add those. You must then give `sleep_current`. By default, this key is `false`.",
+    )
+    measured_voltage: Annotated[float, quantity(units.VOLTAGE, "0.1 V", "100 V")] | None = key(
+        None,
+        "The loads of a `measured` device were recorded at this supply voltage. It matters if the "
+        "board has a DC-DC converter, which draws more current at a lower voltage. By default, "
+        "they are taken to hold at the battery's mean voltage.",
     )
 
     @property

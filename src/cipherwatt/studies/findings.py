@@ -42,7 +42,9 @@ class Findings:
 
     @cached_property
     def subjects(self) -> list[Measure]:
-        return subjects_of(self.grid, (each.column for each in self.record.published))
+        traffic = self.record.inputs.scenario.get("traffic", {})
+        commands = [name for name, each in traffic.items() if each.get("direction") == "down"]
+        return subjects_of(self.grid, (each.column for each in self.record.published), commands)
 
     @cached_property
     def leading(self) -> Measure | None:

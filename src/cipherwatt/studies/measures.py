@@ -7,15 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from cipherwatt.model.samples import Array
-from cipherwatt.scenario.settings import TAKEN_NAMES
 from cipherwatt.studies.grid import LIFE, Grid
 from cipherwatt.studies.wording import WINDOWS
 from cipherwatt.support import units
 
 _MOST_SUBJECTS = 3
 _NOTABLE_CHANGE = 0.05
-# Someone waits for a message only if its latency can exceed this.
-_NOTABLE_LATENCY_S = 1.0
 _OPERATION_WORDS = {"ota": "update", "ota_check": "update check", "cpu_wake": "CPU wake"}
 
 
@@ -61,9 +58,12 @@ def measure_of(column: str) -> Measure | None:
     return next((each for each in (CURRENT, _COMPLETION) if each.column == column), None)
 
 
-def subjects_of(grid: Grid, published: Iterable[str]) -> list[Measure]:
-    """Returns what the study is about beside the life: what was measured, then what it changes."""
-    columns = [*published, *_changed_latency(grid), *_changed_operation(grid)]
+def subjects_of(grid: Grid, published: Iterable[str], commands: Iterable[str]) -> list[Measure]:
+    """Returns what the study is about beside the life: what was measured, then what it changes.
+
+    `commands` names the traffic that the server starts.
+    """
+    columns = [*published, *_changed_latency(grid, commands), *_changed_operation(grid)]
     found = [measure_of(each) for each in columns if each in grid.columns.numbers]
     found += [each for each in EXPOSURES if change_in(grid[each.column]) >= _NOTABLE_CHANGE]
     found += _changed_share(grid)
@@ -112,15 +112,9 @@ def _changed_share(grid: Grid) -> list[Measure | None]:
     return [measure_of(each) for each in columns if span(each) >= _NOTABLE_CHANGE][:1]
 
 
-def _changed_latency(grid: Grid) -> Iterator[str]:
-    """Gives the longest latency that at least doubles, of an operation that the user named."""
-    longest_s = {}
-    for operation in _operations(grid, ".latency_s.p95"):
-        column = f"{operation}.latency_s.p95"
-        name = operation.removeprefix("operations.")
-        is_users = name not in TAKEN_NAMES and not name.startswith("ota_")
-        doubles = change_in(grid[column]) >= 0.5
-        if is_users and doubles and (most_s := np.nanmax(grid[column])) >= _NOTABLE_LATENCY_S:
-            longest_s[column] = most_s
-    if longest_s:
-        yield max(longest_s, key=longest_s.__getitem__)
+def _changed_latency(grid: Grid, commands: Iterable[str]) -> Iterator[str]:
+    """Gives the latency of each command for which it at least doubles."""
+    for name in commands:
+        column = f"operations.{name}.latency_s.p95"
+        if column in grid.columns.numbers and change_in(grid[column]) >= 0.5:
+            yield column

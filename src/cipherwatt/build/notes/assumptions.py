@@ -13,6 +13,8 @@ from cipherwatt.scenario.loaded import LoadedScenario
 from cipherwatt.scenario.settings import Settings
 from cipherwatt.support import units
 
+_ROOM_DEGC = 20
+
 
 def assumptions_of(scenario: LoadedScenario) -> Iterator[str]:
     """Gives a line for each assumption. A scenario with its defaults spelled out gets the same."""
@@ -30,6 +32,23 @@ def assumptions_of(scenario: LoadedScenario) -> Iterator[str]:
     elif settings.device.sleep_current is None and sleep_file.folder == BOARDS.folder:
         yield "The chip alone. For your whole board, give its `device.sleep_current`."
     yield from hardware_assumptions(scenario)
+    if mild := list(_mild_conditions(scenario)):
+        yield f"Mild conditions: {'; '.join(mild)}."
+
+
+def _mild_conditions(scenario: LoadedScenario) -> Iterator[str]:
+    """Names the defaults that a real site is likely to make worse."""
+    settings, link = scenario.settings, scenario.settings.link
+    if scenario.battery.entry.curve and settings.battery.temperature == _ROOM_DEGC:
+        yield f"the battery stays at {_ROOM_DEGC} degC"
+    if not (link and settings.uses_link) or settings.network or link.engine == "cooja":
+        return
+    if not (link.loss.up or link.loss.down or link.loss.path or link.loss.drops):
+        yield "the link loses nothing"
+    if scenario.radio and scenario.tx_power_dbm is None and not settings.device.tx_current:
+        usual_dbm, levels = scenario.radio.entry.tx_power, scenario.radio.entry.tx_levels or ()
+        if usual_dbm is not None and any(each.power > usual_dbm for each in levels):
+            yield f"the radio sends at {usual_dbm:g} dBm"
 
 
 def _time(seconds: float) -> str:

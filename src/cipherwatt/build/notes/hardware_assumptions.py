@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from cipherwatt.build.measured_device import measured_voltage_v
 from cipherwatt.build.waking import WAKE_NAME, prices_its_own_wakes
 from cipherwatt.catalogue.external_flash import usual_external_flash
 from cipherwatt.catalogue.hardware import USUAL_DTIM
 from cipherwatt.scenario.loaded import LoadedScenario
-from cipherwatt.scenario.power_consistency import mean_device_voltage_v
 from cipherwatt.scenario.slots import slots_of
 from cipherwatt.support import units
 
@@ -115,10 +115,10 @@ def _converter(scenario: LoadedScenario) -> Iterator[str]:
             "(`device.dc_dc_voltage`)."
         )
     if device.measured and scenario.dc_dc_voltage and scenario.settings.timed_loads:
-        supply = units.rounded_text(mean_device_voltage_v(scenario), units.VOLTAGE)
+        supply = units.rounded_text(measured_voltage_v(scenario), units.VOLTAGE)
         yield (
-            f"The measured events are taken to hold at {supply}, and their currents to rise as the "
-            "supply falls. If the chip's converter is off, set `device.dc_dc_voltage: 0 V`."
+            f"The measured events hold at {supply} (`device.measured_voltage`), and their currents "
+            "rise as the supply falls. Without a DC-DC converter, set `device.dc_dc_voltage: 0 V`."
         )
 
 

@@ -147,6 +147,8 @@ def _of_hardware(scenario: LoadedScenario, samples: ParameterSamples) -> Iterato
     for name, value in scenario.settings.device:
         if isinstance(value, Parameter) and f"device.{name}" not in samples.figures:
             yield Unused("device", name, "this scenario")
+    if not scenario.settings.device.measured:
+        yield Unused("device", "measured_voltage", "a device that is not `measured`")
     if scenario.settings.ota is None:
         yield Unused("device", "flash_size", "a device without updates")
     wait, rx = scenario.settings.device.wait_current, scenario.given_figure("rx_current")

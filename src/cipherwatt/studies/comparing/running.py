@@ -118,7 +118,7 @@ def _warnings(entry: ComparedItem, side: Side, first: ComparedItem) -> Iterator[
         yield (
             f"The life of {entry.name} changes in steps, as when it ends at a rare operation or in "
             "a winter. One device gains or loses either little or a whole step, so the average "
-            f"over many is given for the {' and the '.join(stepped)}."
+            f"over many is given for: {', '.join(stepped)}."
         )
     if any(each.is_understated for each in gaps.values()):
         yield f"The horizon hides some of the differences of {entry.name}. Raise `horizon`."
