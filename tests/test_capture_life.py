@@ -253,3 +253,19 @@ def test_a_floor_that_is_uncertain_beyond_any_spread_leaves_no_life():
     vague, known = (Pattern(1e-6, error_a, {}, Window(0.0, 1.0)) for error_a in (4e-6, 4e-7))
     assert vague.is_too_short and not known.is_too_short
     assert any("--floor" in each for each in vague.warnings())
+
+
+@pytest.mark.parametrize("start_s", [20.1, 20.6, 21.3, 30.3])
+def test_a_timer_does_not_take_the_name_of_a_listed_event(tmp_path, start_s):
+    currents_a = with_pulse(samples(BEACON, 60), start_s, 0.01, 0.02)
+    span = f"pulse={start_s}s..{start_s + 0.01:.2f}s"
+    capture = life(tmp_path, currents_a, at=[span], every={"pulse": "100 s"})
+    assert capture.events["pulse"].count == 1
+    assert capture.mean_current_a == pytest.approx(37e-6 + 0.01 * 0.02 / 100, rel=0.01)
+
+
+def test_a_listed_event_is_still_cut_by_the_start_of_the_steady_part(tmp_path):
+    currents_a = with_pulse(samples(BEACON, 40), 20.6, 0.2, 0.02)
+    options = {"at": ["pulse=20.6s..20.8s"], "every": {"pulse": "100 s"}}
+    with pytest.raises(cipherwatt.InputError):
+        life(tmp_path, currents_a, steady_from="20.78 s", **options)

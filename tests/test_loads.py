@@ -222,8 +222,12 @@ def test_a_measured_charge_holds_at_a_supply_that_is_not_the_chips_own():
     assert result.operations["post"].charge_c == pytest.approx(0.3 + 3 * 20e-6, rel=1e-3)
 
 
-def test_a_measured_event_keeps_its_energy_behind_a_converter():
+@pytest.mark.parametrize(
+    "given", [{"charge": "300 mC"}, {"energy": "990 mJ"}, {"current": "100 mA"}]
+)
+def test_a_measured_event_keeps_its_energy_behind_a_converter(given):
+    device = MEASURED | {"loads": {"post": {"every": "10 min", "duration": "3 s", **given}}}
     result = cipherwatt.run(
-        MEASURED, set={"device.board": "nrf52840", "device.measured_voltage": "3.3 V"}
+        device, set={"device.board": "nrf52840", "device.measured_voltage": "3.3 V"}
     )
     assert result.operations["post"].energy_j == pytest.approx(0.3 * 3.3, rel=1e-3)

@@ -1,6 +1,7 @@
 """The manual's generated pages are fresh, its links hold, and its site builds."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -32,7 +33,10 @@ def test_the_contents_list_every_page():
 
 
 def test_the_source_names_only_pages_that_exist():
-    search = ["git", "grep", "-hoE", r"docs/[a-z/-]+\.md", "--", ":!calibration", ":!results"]
-    named = subprocess.check_output(search, cwd=ROOT, text=True).split()
+    folders = ("src", "tools", "tests", "models", "emulation")
+    files = (path for folder in folders for path in (ROOT / folder).rglob("*"))
+    sources = (path for path in files if path.suffix in (".py", ".yaml", ".c", ".h", ".cs"))
+    text = "".join(path.read_text(encoding="utf-8") for path in sources)
+    named = re.findall(r"docs/[a-z/-]+\.md", text)
     assert named
     assert {name for name in named if not (ROOT / name).exists()} == set()

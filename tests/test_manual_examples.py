@@ -1,6 +1,7 @@
 """Each page's commands and programs run, and print the figures that the page shows."""
 
 import subprocess
+import sys
 
 import pytest
 from manual.examples import differences
@@ -23,7 +24,9 @@ def test_each_lesson_and_how_to_has_examples():
 def test_the_demo_ends_as_the_readme_shows():
     shown = next(block for block in Page(README).blocks if block.info == "text")
     demo = Command(1, "./waf demo", dict(enumerate(shown.content.splitlines())))
-    output = subprocess.check_output(demo.script.split(), cwd=ROOT, encoding="utf-8")
+    # `./waf` itself would renew the environment of these tests, if that had gone stale.
+    waf = [sys.executable, "-m", "cipherwatt.support.engines.waf", "demo"]
+    output = subprocess.check_output(waf, cwd=ROOT, encoding="utf-8")
     # The cycles, and so the life, depend a little on the Arm compiler.
     assert list(differences(demo, output, tolerance=0.02)) == []
     assert "link: ns-3" in output and "firmware: Renode" in output

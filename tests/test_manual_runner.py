@@ -48,6 +48,7 @@ def test_a_page_may_state_a_tolerance(years, count, tmp_path):
 def test_a_command_may_fail_only_where_the_page_shows_its_status(tmp_path):
     assert faults(console("$ exit 3", "$ echo $?", "3"), tmp_path) == []
     assert faults(console("$ exit 3", "$ echo $?", "1"), tmp_path)
+    assert faults(console("$ exit 3", "$ echo $?"), tmp_path)
     assert faults(console("$ false | cat"), tmp_path)
 
 
@@ -59,3 +60,17 @@ def test_a_titled_block_is_saved_for_the_commands_after_it(tmp_path):
 def test_a_sentence_may_quote_only_what_a_block_shows(tmp_path):
     text = "It lasts 4.65 years at 3 V, and\nnot 5 years.\n\n<!-- given: 3 V -->\n\n"
     assert figures_not_shown(page_of(text + console(PRINT, "life 4.65 y"), tmp_path)) == ["5 y"]
+
+
+def test_a_line_between_two_shown_ones_needs_its_dots(tmp_path):
+    assert faults(console("$ seq 3", "1", "3"), tmp_path)
+    assert faults(console("$ seq 3", "1", "...", "3"), tmp_path) == []
+
+
+def test_no_tolerance_applies_to_a_name(tmp_path):
+    assert faults("<!-- tolerance: 15 % -->\n\n" + console("$ echo dtls1.3", "dtls1.2"), tmp_path)
+
+
+def test_a_block_that_is_not_run_holds_no_figure(tmp_path):
+    page = page_of("It takes 3 hours.\n\n```text\n3 h\n```\n", tmp_path)
+    assert figures_not_shown(page) == ["3 h"]

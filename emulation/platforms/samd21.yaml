@@ -20,7 +20,7 @@ peripherals:
   USB: [0x41005000, 0x41005FFF]
   TCC: [0x42002000, 0x42002BFF]
   ADC: [0x42004000, 0x420043FF]
-# Estimated: no silicon count with wait states has been compared.
+# Estimated, from the comparison with silicon in docs/explanation/timing.md.
 cycles_spread: 5 %
 source: >-
   Arm Cortex-M0+ Technical Reference Manual (DDI 0484), Table 3-1, second-hand. Wait states are the

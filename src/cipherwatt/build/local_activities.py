@@ -11,7 +11,7 @@ from cipherwatt.build.computing.crypto import Crypto
 from cipherwatt.build.computing.named_costs import named_cost
 from cipherwatt.build.computing.random_costs import RandomCosts
 from cipherwatt.build.computing.rekeying import deriving_keys
-from cipherwatt.build.measured_device import converter_gain
+from cipherwatt.build.measured_device import converter_gain, measured_voltage_v
 from cipherwatt.build.pricing.pricer import Pricer
 from cipherwatt.build.pricing.quoted import quoted_cost, supply_for_energies_v
 from cipherwatt.build.stack_activities import upkeep_activities
@@ -33,7 +33,9 @@ class LoadTerms(NamedTuple):
 
 def load_terms(scenario: LoadedScenario) -> LoadTerms:
     timed = tuple(scenario.settings.timed_loads)
-    return LoadTerms(timed, supply_for_energies_v(scenario), converter_gain(scenario))
+    if gain := converter_gain(scenario):
+        return LoadTerms(timed, measured_voltage_v(scenario), gain)
+    return LoadTerms(timed, supply_for_energies_v(scenario), None)
 
 
 def local_activities(
@@ -63,8 +65,8 @@ def local_activities(
 def load_activities(pricer: Pricer, crypto: Crypto, terms: LoadTerms) -> Iterator[Activity]:
     for name in terms.timed:
         cost = _load_cost(pricer, crypto, name, terms.supply_v)
-        load = crypto.scenario.settings.loads[name]
-        if terms.converter_gain and (load.charge or load.energy or load.capture):
+        # A load's computing is predicted, and goes through the converter already.
+        if terms.converter_gain and not (crypto.scenario.settings.loads[name].cost or cost.cycles):
             cost = cost.through_the_converter(terms.converter_gain)
         yield Activity(Kind.LOAD, name, "loads", (certain(cost),))
 

@@ -53,13 +53,14 @@ def bursts_of(analysis: Analysis, steady: Window, given_floor_a: float | None) -
     bursts = Wakes(spans.starts_s, spans.ends_s, own_c, smoothed.peak_a, np.ones(len(spans)))
 
     slack_s = 1e-3 * capture.interval_s
-    # By listing a span with --at, the user says that the file holds all of that burst.
-    may_be_cut = np.ones(len(spans), bool)
-    for name, event in capture.events.items():
-        if event.found_by == "times":
-            may_be_cut &= spans.shared_s(analysis.marked[name]) == 0
-    is_first = may_be_cut & (bursts.start_s < steady.start_s + slack_s)
-    is_last = may_be_cut & (bursts.end_s > steady.end_s - slack_s)
+    # By listing a span that reaches an end of the file, the user says that nothing is cut there.
+    listed = [analysis.marked[n] for n, e in capture.events.items() if e.found_by == "times"]
+    starts_whole = any(
+        (abs(e.starts_s - steady.start_s) < capture.interval_s).any() for e in listed
+    )
+    ends_whole = any((abs(e.ends_s - steady.end_s) < capture.interval_s).any() for e in listed)
+    is_first = (bursts.start_s < steady.start_s + slack_s) & (not starts_whole)
+    is_last = (bursts.end_s > steady.end_s - slack_s) & (not ends_whole)
     whole = bursts[~(is_first | is_last)]
     is_known = own_c <= _LARGER * whole.charge_c.max(initial=0.0)
     is_known &= bursts.peak_a <= _HIGHER * whole.peak_a.max(initial=0.0)

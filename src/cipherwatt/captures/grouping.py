@@ -122,6 +122,9 @@ def _as_its_part(kind: Wakes, other: Wakes, window: Window) -> Wakes | None:
     alone = with_other - with_kind - {0, len(whole) - 1}
     if not with_kind & with_other or len(alone) > (1 - _MOST) * len(with_other):
         return None
+    # A timer must not take the name of an event that falls beside only a few of its wakes.
+    if other.name and len(with_other) < _MOST * len(whole):
+        return None
     beat, own = beat_of(kind, window), beat_of(other, window)
     if own is None or not (is_steady(other, window) or len(other) >= 2 * _LEAST_TO_PART):
         return whole

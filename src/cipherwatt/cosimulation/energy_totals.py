@@ -219,7 +219,7 @@ class EnergyTotals:
             Latency(cost.duration_s),
             0.0,
             round(cost.cycles) or None,
-            cost.stack_bytes or None,
+            cost.stack_bytes,
             cost.basis,
             charge_c=own_c + self._floor_a * cost.duration_s,
         )

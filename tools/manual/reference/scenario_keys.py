@@ -7,9 +7,9 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from manual.markdown import paragraphs
+from manual.reference.docstrings import WIDTH
 from manual.reference.key_tree import Key, all_keys
 
-_WIDTH = 110
 _UNBROKEN = re.compile(r"`[^`]*`|\[[^]]*]\([^)]*\)|(?<=\d) \S+| \d+\.(?!\d)")
 """Code, links and quantities stay on one line. No line starts with `1.`, as a list would."""
 
@@ -54,7 +54,7 @@ def _wrapped(text: str, first_indent: str = "", indent: str = "") -> str:
     joined = _UNBROKEN.sub(lambda found: found[0].replace(" ", "\0"), " ".join(text.split()))
     lines = textwrap.fill(
         joined,
-        _WIDTH,
+        WIDTH,
         initial_indent=first_indent,
         subsequent_indent=indent,
         break_long_words=False,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from cipherwatt.battery.climate import ROOM_C
 from cipherwatt.build.notes.hardware_assumptions import hardware_assumptions
 from cipherwatt.catalogue.lookup import BOARDS
 from cipherwatt.links.link_type import BARE_STACK
@@ -12,8 +13,6 @@ from cipherwatt.scenario.link_settings import Link
 from cipherwatt.scenario.loaded import LoadedScenario
 from cipherwatt.scenario.settings import Settings
 from cipherwatt.support import units
-
-_ROOM_DEGC = 20
 
 
 def assumptions_of(scenario: LoadedScenario) -> Iterator[str]:
@@ -39,8 +38,8 @@ def assumptions_of(scenario: LoadedScenario) -> Iterator[str]:
 def _mild_conditions(scenario: LoadedScenario) -> Iterator[str]:
     """Names the defaults that a real site is likely to make worse."""
     settings, link = scenario.settings, scenario.settings.link
-    if scenario.battery.entry.curve and settings.battery.temperature == _ROOM_DEGC:
-        yield f"the battery stays at {_ROOM_DEGC} degC"
+    if scenario.battery.entry.curve and settings.battery.temperature == ROOM_C:
+        yield f"the battery stays at {ROOM_C:g} degC"
     if not (link and settings.uses_link) or settings.network or link.engine == "cooja":
         return
     if not (link.loss.up or link.loss.down or link.loss.path or link.loss.drops):
