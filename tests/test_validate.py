@@ -289,6 +289,7 @@ def test_the_docs_sum_up_the_kept_results(kept):
     assert means == {name: f"{100 * it['mean_error']:.1f}" for name, it in kept["groups"].items()}
     our_own_runs = ("cooja-dtls", "cosim", "cosim-loss")
     cases = [case for case in kept["cases"] if case["group"] not in our_own_runs]
+    page = " ".join(page.split())
     assert f" {len(cases)} published figures" in page
     passed = [case["passed"] for case in cases if case["kind"] == "held_out"]
     assert f"{sum(passed)} of {len(passed)} held out are" in page
@@ -296,7 +297,7 @@ def test_the_docs_sum_up_the_kept_results(kept):
 
 @pytest.mark.parametrize("name", ["README.md", "docs/explanation/accuracy.md"])
 def test_the_docs_give_the_kept_scores_of_whole_devices(kept, name):
-    page = (ROOT / name).read_text(encoding="utf-8")
+    page = " ".join((ROOT / name).read_text(encoding="utf-8").split())
     for row, key in (("Devices and cells", "score"), ("Devices alone", "devices_score")):
         score = kept["devices"][key]
         error, covered = 100 * score["median_error"], 100 * score["covered_share"]
