@@ -2,7 +2,7 @@
 
 Usage: .venv/bin/python tools/check_install.py
 A wheel and `pip install git+file://...` each get a clean environment and an empty home outside the
-checkout. Both take the last commit. It takes about a quarter of an hour, and 3 GB.
+checkout. Both take the last commit. It takes some minutes, and 3 GB.
 """
 
 import os
