@@ -3,10 +3,30 @@
 import gc
 import os
 
-from cipherwatt.cli import bench, cooja, installation, scenarios, studying
+from cipherwatt.cli import (
+    cooja,
+    emulating,
+    installation,
+    measuring,
+    randomness,
+    scenarios,
+    studying,
+    validating,
+)
 from cipherwatt.cli.frame import main
 
-__all__ = ["bench", "cooja", "installation", "main", "program", "scenarios", "studying"]
+__all__ = [
+    "cooja",
+    "emulating",
+    "installation",
+    "main",
+    "measuring",
+    "program",
+    "randomness",
+    "scenarios",
+    "studying",
+    "validating",
+]
 
 # Start-up makes many objects and little garbage, and the usual 700 spends a tenth of it searching.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000

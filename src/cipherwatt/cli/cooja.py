@@ -10,10 +10,10 @@ from cipherwatt.cli.frame import (
     command,
     example_of,
     main,
-    output_console,
     overrides_of,
     print_warnings,
     set_option,
+    show,
     showing_progress,
 )
 from cipherwatt.support.errors import printable
@@ -82,11 +82,7 @@ def cooja_energy(assignments: tuple[str, ...], as_json: bool, **options: Any) ->
 
     with showing_progress():
         energy = cipherwatt.cooja_energy(set=list(overrides_of(assignments)), **options)
-    if as_json:
-        click.echo(energy.to_json(), nl=False)
-    else:
-        output_console().print(energy_summary(energy))
-    print_warnings(energy.warnings)
+    show(energy, energy_summary, as_json)
 
 
 @command("import", cooja)

@@ -79,6 +79,34 @@ def together(*options: Decorator) -> Decorator:
     return lambda function: functools.reduce(lambda inner, add: add(inner), options[::-1], function)
 
 
+def battery_options(cutoff: str) -> Decorator:
+    """Gives the flags that ask for a life. `cutoff` says what the default of --cutoff is."""
+    return together(
+        click.option(
+            "--battery",
+            metavar="NAME",
+            help="Also predict the life on this battery: a name from `cipherwatt list batteries`, "
+            "or a battery file.",
+        ),
+        click.option(
+            "--capacity",
+            metavar="CHARGE",
+            help="The capacity of one cell, such as `220mAh`, in place of the battery's own.",
+        ),
+        click.option(
+            "--series",
+            metavar="N",
+            help="The number of cells in series. The default is the number that comes nearest to "
+            "the supply voltage.",
+        ),
+        click.option(
+            "--cutoff",
+            metavar="VOLTAGE",
+            help=f"The device browns out below this voltage. The default is {cutoff}.",
+        ),
+    )
+
+
 class _Program(click.Group):
     def main(self, *arguments: Any, **options: Any) -> Any:
         """Runs a command, and reports output that cannot be written, that of --help included."""
@@ -216,3 +244,12 @@ def output_console() -> "Console":
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in warnings:
         click.echo(f"warning: {warning}", err=True)
+
+
+def show(shown: Any, summarise: Callable[[Any], Any], as_json: bool) -> None:
+    """Prints a result as JSON or as its summary, and then its warnings."""
+    if as_json:
+        click.echo(shown.to_json(), nl=False)
+    else:
+        output_console().print(summarise(shown))
+    print_warnings(shown.warnings)

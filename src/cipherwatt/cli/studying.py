@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -11,10 +10,9 @@ import cipherwatt
 from cipherwatt.cli.frame import (
     CHECK_FAILED,
     command,
-    output_console,
     overrides_of,
-    print_warnings,
     set_option,
+    show,
     showing_progress,
     together,
 )
@@ -52,14 +50,6 @@ _study = together(
 )
 
 
-def _show(shown: Any, summarise: Callable[[Any], Any], as_json: bool) -> None:
-    if as_json:
-        click.echo(shown.to_json(), nl=False)
-    else:
-        output_console().print(summarise(shown))
-    print_warnings(shown.warnings)
-
-
 @command("sweep")
 @click.argument("file")
 @_study
@@ -77,7 +67,7 @@ def sweep(
     varied, fixed = list(overrides_of(vary, "--vary")), list(overrides_of(assignments))
     with showing_progress():
         swept = cipherwatt.sweep(file, vary=varied, set=fixed, **options)
-    _show(swept, sweep_summary, as_json)
+    show(swept, sweep_summary, as_json)
 
 
 @command("optimize")
@@ -103,7 +93,7 @@ def optimize(
     varied, fixed = list(overrides_of(vary, "--vary")), list(overrides_of(assignments))
     with showing_progress():
         found = cipherwatt.optimize(file, vary=varied, set=fixed, **options)
-    _show(found, study_tables.optimization_summary, as_json)
+    show(found, study_tables.optimization_summary, as_json)
     if found.best is None:
         sys.exit(CHECK_FAILED)
 
@@ -138,7 +128,7 @@ def compare(
     with showing_progress():
         overrides = list(overrides_of(assignments))
         comparison = cipherwatt.compare(*items, set=overrides, out=out, post_quantum=post_quantum)
-    _show(comparison, study_tables.comparison_summary, as_json)
+    show(comparison, study_tables.comparison_summary, as_json)
 
 
 @command("sensitivity")
@@ -154,7 +144,7 @@ def sensitivity(file: str, assignments: tuple[str, ...], out: str | None, as_jso
 
     with showing_progress():
         found = cipherwatt.sensitivity(file, set=list(overrides_of(assignments)), out=out)
-    _show(found, study_tables.sensitivity_summary, as_json)
+    show(found, study_tables.sensitivity_summary, as_json)
 
 
 @command("report")
