@@ -3,12 +3,11 @@
 import ast
 import inspect
 import re
-import textwrap
 from functools import cache
 from itertools import pairwise
 from types import ModuleType
 
-WIDTH = 110
+from manual.markdown import wrapped
 
 
 @cache
@@ -44,8 +43,5 @@ def _as_code(found: re.Match[str]) -> str:
 
 def _filled(paragraph: str) -> str:
     indent = "  " if paragraph.startswith("- ") else ""
-    wrapper = textwrap.TextWrapper(
-        WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
     items = re.split(r"\n(?=- )", paragraph)
-    return "\n".join(wrapper.fill(" ".join(item.split())) for item in items)
+    return "\n".join(wrapped(item, indent=indent) for item in items)

@@ -1,17 +1,11 @@
 """Lays out the page of scenario keys. Its introductions are in scenario_keys.yaml."""
 
-import re
-import textwrap
 from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from manual.markdown import paragraphs
-from manual.reference.docstrings import WIDTH
+from manual.markdown import paragraphs, wrapped
 from manual.reference.key_tree import Key, all_keys
-
-_UNBROKEN = re.compile(r"`[^`]*`|\[[^]]*]\([^)]*\)|(?<=\d) \S+| \d+\.(?!\d)")
-"""Code, links and quantities stay on one line. No line starts with `1.`, as a list would."""
 
 
 def page() -> str:
@@ -31,14 +25,14 @@ def _section(keys: list[Key], introduction: str) -> str:
     own, *below = keys
     if "." not in own.name:
         required = "Every scenario needs this section." if own.is_required else ""
-        opening = _wrapped(f"{own.description} {required}")
-        return paragraphs(f"## {own.name}", opening, _wrapped(introduction), *map(_entry, below))
-    return paragraphs(f"### {own.name}", _wrapped(introduction), *map(_entry, keys))
+        opening = wrapped(f"{own.description} {required}")
+        return paragraphs(f"## {own.name}", opening, wrapped(introduction), *map(_entry, below))
+    return paragraphs(f"### {own.name}", wrapped(introduction), *map(_entry, keys))
 
 
 def _entry(key: Key) -> str:
     summary = f"**`{key.name}`** takes {key.takes}. {_default(key)}"
-    return paragraphs(_wrapped(summary, "- ", "  "), _wrapped(key.description, "    ", "    "))
+    return paragraphs(wrapped(summary, "- ", "  "), wrapped(key.description, "    ", "    "))
 
 
 def _default(key: Key) -> str:
@@ -48,16 +42,3 @@ def _default(key: Key) -> str:
         return "Default: see below." if "By default" in key.description else "Optional."
     written = str(key.default).lower() if isinstance(key.default, bool) else key.default
     return f"{'Usual default' if key.default_varies else 'Default'}: `{written}`."
-
-
-def _wrapped(text: str, first_indent: str = "", indent: str = "") -> str:
-    joined = _UNBROKEN.sub(lambda found: found[0].replace(" ", "\0"), " ".join(text.split()))
-    lines = textwrap.fill(
-        joined,
-        WIDTH,
-        initial_indent=first_indent,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return lines.replace("\0", " ")
