@@ -13,7 +13,7 @@ from cipherwatt.build.pricing.pricer import Pricer
 from cipherwatt.build.usage import Usage
 from cipherwatt.model.samples import ParameterSamples
 from cipherwatt.protocols.randomness import random_draws
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 
 CPU_A = 3.3e-3
 RESEED_S = 31_066 / 64e6

@@ -14,7 +14,7 @@ from cipherwatt.firmware.primitives import PRIMITIVES
 from cipherwatt.protocols import coap, datagrams, dtls, handshakes, messages, records
 from cipherwatt.protocols.edhoc import Edhoc
 from cipherwatt.protocols.handshakes import Terms
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.support.errors import BadValueError
 
 TABLE = ShippedTable("nrf52840")

@@ -36,7 +36,7 @@ from cipherwatt.firmware import handshake_names
 from cipherwatt.model.work import CIPHERS
 from cipherwatt.protocols import coap, handshakes, mqtt, oscore, records
 from cipherwatt.protocols.edhoc import Edhoc
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 
 
 def receive(sock, size):

@@ -13,7 +13,7 @@ from cipherwatt.model.work import HandshakeSpec
 from cipherwatt.protocols import records
 from cipherwatt.protocols.coap_stack import BLOCK_TRIES
 from cipherwatt.protocols.handshake_plan import HandshakePlan
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.scenario.activity_settings import CHECK_NAME
 from cipherwatt.scenario.loaded import DEMAND_NAME
 from cipherwatt.scenario.recurring import Recurring

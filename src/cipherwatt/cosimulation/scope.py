@@ -8,7 +8,7 @@ from cipherwatt.firmware.chips import EMULATED_CHIPS
 from cipherwatt.firmware.generator_kinds import CTR_DRBG
 from cipherwatt.model.link_profile import AFTER_MESSAGE, POLL
 from cipherwatt.protocols.algorithms import USUAL_IMAGE_SIGNATURE
-from cipherwatt.protocols.settings import NONSTANDARD_CIPHERS
+from cipherwatt.protocols.security_settings import NONSTANDARD_CIPHERS
 from cipherwatt.scenario.loaded import LoadedScenario
 from cipherwatt.support.errors import BadValueError
 

@@ -15,7 +15,8 @@ from cipherwatt.model.channel import Channel
 from cipherwatt.model.exchange import Exchange
 from cipherwatt.model.link_profile import IdleMode, LinkProfile
 from cipherwatt.model.outcomes import NodeOutcomes
-from cipherwatt.protocols.settings import Protocol, Security
+from cipherwatt.protocols.security_settings import Security
+from cipherwatt.protocols.settings import Protocol
 from cipherwatt.protocols.stack import Connection, ProtocolStack
 from cipherwatt.support.documents.fields import key
 from cipherwatt.support.documents.section import Section

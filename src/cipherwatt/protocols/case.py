@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cipherwatt.protocols import matter
 from cipherwatt.protocols.matter import MatterMessage
 from cipherwatt.protocols.records import TAG_BYTES
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.protocols.suites import Call, KeyShare, Signature
 
 Calls = tuple[Call, ...]

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from cipherwatt.protocols import coap
 from cipherwatt.protocols.records import TAG_BYTES
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.protocols.suites import Call, KeyShare, Signature
 from cipherwatt.support.errors import BadValueError
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cipherwatt.model.work import HandshakeSpec
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.protocols.security_types import SECURITY_TYPES
-from cipherwatt.protocols.settings import Security
 from cipherwatt.protocols.suites import Call, KeyShare, Signature, Suite, shipped_suite
 from cipherwatt.support.errors import BadValueError
 

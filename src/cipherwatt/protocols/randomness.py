@@ -9,7 +9,7 @@ from dataclasses import replace
 from cipherwatt.protocols.case import Case
 from cipherwatt.protocols.edhoc import Edhoc
 from cipherwatt.protocols.handshake_plan import HandshakePlan
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 
 _HELLO_BYTES = 32
 

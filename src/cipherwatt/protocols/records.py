@@ -3,8 +3,8 @@
 import hashlib
 from typing import NamedTuple
 
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.protocols.security_types import SECURITY_TYPES
-from cipherwatt.protocols.settings import Security
 
 CHANGE_CIPHER_SPEC, HANDSHAKE, APPLICATION_DATA, TLS12_CID, ACK = 20, 22, 23, 25, 26
 TLS_1_2, DTLS_1_2 = b"\x03\x03", b"\xfe\xfd"

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 
 from cipherwatt.model.exchange import Exchange
 from cipherwatt.protocols import records
-from cipherwatt.protocols.settings import Protocol, Security
+from cipherwatt.protocols.security_settings import Security
+from cipherwatt.protocols.settings import Protocol
 from cipherwatt.protocols.terms import Flights
 
 Records = tuple[tuple[int, int], ...]

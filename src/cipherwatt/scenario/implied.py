@@ -12,7 +12,7 @@ from cipherwatt.catalogue.servers import Server
 from cipherwatt.catalogue.stacks import Stack
 from cipherwatt.links.link_type import BARE_STACK
 from cipherwatt.protocols.case import LONGEST_CHAIN
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.scenario.loaded import LoadedScenario
 from cipherwatt.scenario.matter_defaults import STACK_IN_PLACE_OF, matter_defaults
 from cipherwatt.scenario.settings import Settings

@@ -2,7 +2,7 @@
 
 import math
 
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.scenario.loaded import LoadedScenario
 from cipherwatt.scenario.matter_consistency import check_matter
 from cipherwatt.scenario.suite_consistency import check_algorithms, check_suite

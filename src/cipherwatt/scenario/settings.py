@@ -7,7 +7,8 @@ from pydantic import field_validator
 
 from cipherwatt.model.link_profile import OFF, IdleMode
 from cipherwatt.model.parameter import Parameter
-from cipherwatt.protocols.settings import Protocol, Security
+from cipherwatt.protocols.security_settings import Security
+from cipherwatt.protocols.settings import Protocol
 from cipherwatt.scenario.activity_settings import Ota, Traffic
 from cipherwatt.scenario.budgets import Budgets
 from cipherwatt.scenario.cosim_settings import Cosim

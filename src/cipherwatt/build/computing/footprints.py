@@ -15,7 +15,7 @@ from cipherwatt.firmware.primitives import PRIMITIVES, in_less_ram
 from cipherwatt.model.warning import Code
 from cipherwatt.model.work import CURVES, HandshakeSpec, Memory
 from cipherwatt.protocols.handshake_plan import HandshakePlan
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.protocols.suites import MODULI, Call
 
 # MBEDTLS_SSL_IN_CONTENT_LEN and OUT_CONTENT_LEN in emulation/firmware/tls_config.h. Mbed TLS needs

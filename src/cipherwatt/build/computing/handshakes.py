@@ -22,7 +22,7 @@ from cipherwatt.protocols import composed_flights, handshakes, oscore, records, 
 from cipherwatt.protocols.edhoc import Edhoc
 from cipherwatt.protocols.handshake_plan import HandshakePlan
 from cipherwatt.protocols.randomness import random_draws
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.scenario.loaded import LoadedScenario
 from cipherwatt.support.errors import BadValueError
 

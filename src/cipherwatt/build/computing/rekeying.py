@@ -4,7 +4,7 @@ from cipherwatt.build.computing.crypto import Crypto
 from cipherwatt.firmware.generator_kinds import HKDF_EXPAND
 from cipherwatt.model.cost import Cost
 from cipherwatt.model.parameter import weakest
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.support.errors import InputError
 
 _METHOD_KEY = "security.rekey.method"

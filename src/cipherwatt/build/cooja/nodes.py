@@ -29,7 +29,7 @@ from cipherwatt.model.outcomes import NodeOutcomes, RadioState
 from cipherwatt.model.result import NodeSummary
 from cipherwatt.model.samples import Array
 from cipherwatt.protocols.coap_stack import CoapStack
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.scenario.activity_settings import Traffic
 from cipherwatt.scenario.cooja_settings import RecordedTraffic
 from cipherwatt.scenario.loaded import LoadedScenario

@@ -7,7 +7,7 @@ from cipherwatt.build.notes.unused_settings import Observed, unused_settings
 from cipherwatt.model.samples import ParameterSamples
 from cipherwatt.model.warning import Code, RunWarning
 from cipherwatt.protocols.coap_stack import transmission_of
-from cipherwatt.protocols.settings import NONSTANDARD_CIPHERS, Security
+from cipherwatt.protocols.security_settings import NONSTANDARD_CIPHERS, Security
 from cipherwatt.scenario.link_settings import Link
 from cipherwatt.scenario.loaded import LoadedScenario
 from cipherwatt.scenario.matter_defaults import LONGEST_SIT_POLL_S, is_short_idle

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cipherwatt.protocols.algorithms import USUAL_IMAGE_SIGNATURE
-from cipherwatt.protocols.settings import Security
+from cipherwatt.protocols.security_settings import Security
 from cipherwatt.scenario.loaded import LoadedScenario
 from cipherwatt.scenario.loading import resolve
 from cipherwatt.scenario.settings import Settings

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from cipherwatt.links.types.lorawan.terms import Terms
 from cipherwatt.model.exchange import Exchange, Flight, RetryTimer
-from cipherwatt.protocols.settings import Protocol, Security
+from cipherwatt.protocols.security_settings import Security
+from cipherwatt.protocols.settings import Protocol
 from cipherwatt.protocols.stack import Connection, Messages, Part, ProtocolStack
 from cipherwatt.protocols.terms import Flights
 from cipherwatt.support.errors import BadValueError
